@@ -1,0 +1,17 @@
+const swc = {
+	jsc: {
+		target: 'es2022',
+		transform: { react: { runtime: 'automatic', importSource: 'hono/jsx' } },
+	},
+};
+
+module.exports = {
+	testEnvironment: 'node',
+	roots: ['test', 'src', 'nodes', 'credentials'],
+	testMatch: ['**/*.test.ts'],
+	testPathIgnorePatterns: ['/test/e2e/'],
+	testTimeout: 60_000,
+	transform: { '\\.[jt]sx?$': ['@swc/jest', swc] },
+	// These libraries ship as ES modules only, which jest cannot require.
+	transformIgnorePatterns: ['/node_modules/(?!(unbash|@marcbachmann/cel-js)/)'],
+};

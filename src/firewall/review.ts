@@ -1,0 +1,66 @@
+import type { Json } from '../common/json';
+import type { EventKind } from '../policy/event';
+import type { Finding, Verdict } from '../policy/verdict';
+
+export type ReviewStatus = 'pending' | 'approved' | 'rejected' | 'expired';
+
+export interface CallbackStatus {
+	/** `waiting`: a review that shares the callback is still pending. */
+	state: 'waiting' | 'sending' | 'delivered' | 'failed' | 'cancelled';
+	attempts: number;
+	/** Why the last attempt failed, and what to do about it. Never the URL. */
+	problem?: string;
+}
+
+export interface Review {
+	/** Unguessable; the public protocol's `review_token`. */
+	id: string;
+	/** The id of the event that was held. */
+	taskId: string;
+	status: ReviewStatus;
+	kind: EventKind;
+	agent: string;
+	session: string;
+	tool: string;
+	surface: string;
+	reason: string;
+	riskScore: number;
+	findings: Finding[];
+	/** What is held, with its secrets masked. For the reviewer's eyes. */
+	content: Json;
+	/** A short form with personal data masked too. For chat, mail and logs. */
+	summary: string;
+	/** ISO 8601, as are the other times. */
+	createdAt: string;
+	expiresAt: string;
+	decidedAt?: string;
+	reviewer?: string;
+	note?: string;
+	callback?: CallbackStatus;
+}
+
+export interface ReviewFilter {
+	/** Default: `pending`, oldest first. Any other choice lists the newest first. */
+	status?: ReviewStatus | 'decided';
+	agent?: string;
+	session?: string;
+	/** Default: 100. */
+	limit?: number;
+	offset?: number;
+}
+
+export interface ReviewDecision {
+	decision: 'approve' | 'reject';
+	reviewer: string;
+	note?: string;
+}
+
+export interface Release {
+	reviewId: string;
+	/** `used`: the approval was released before, under another claim. */
+	status: ReviewStatus | 'used' | 'unknown';
+	reviewer?: string;
+	note?: string;
+	/** `allow`, with the content as Allow would have had it, or `block` with the reason. */
+	verdict: Verdict;
+}
