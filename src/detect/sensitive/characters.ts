@@ -1,0 +1,78 @@
+export const DIGIT = 1;
+export const UPPER = 2;
+export const LOWER = 4;
+/** A letter of a script that has no case, or a combining mark. */
+export const CASELESS = 8;
+/** A letter of a script that puts no spaces between words. */
+export const UNSPACED = 16;
+export const CASED = UPPER | LOWER;
+export const LETTER = CASED | CASELESS;
+export const ALPHANUMERIC = DIGIT | LETTER;
+
+const KNOWN = 128;
+const UNSPACED_SCRIPT = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
+const STROKED: Record<string, string> = { ł: 'l', ø: 'o', đ: 'd', ı: 'i' };
+
+// Filled in as characters are met: the kind in the low byte, the folded character above it.
+const traits = new Int32Array(0x10000);
+
+function describe(code: number): number {
+	const character = String.fromCharCode(code);
+	const lower = character.toLowerCase();
+	let kind = 0;
+	if (code >= 48 && code <= 57) kind = DIGIT;
+	else if (lower !== character) kind = UPPER;
+	else if (character.toUpperCase() !== character) kind = LOWER;
+	else if (UNSPACED_SCRIPT.test(character)) kind = UNSPACED;
+	else if (code > 0x2ff && /[\p{L}\p{Mn}\p{Mc}]/u.test(character) && code < 0xfe00) kind = CASELESS;
+	const folded = kind & CASED ? (STROKED[lower] ?? lower.normalize('NFD')) : character;
+	return (traits[code] = KNOWN | kind | (folded.charCodeAt(0) << 8));
+}
+
+/** The kind of the character at `index`, to be tested with the masks above; 0 outside the text. */
+export function kindAt(text: string, index: number): number {
+	if (index < 0 || index >= text.length) return 0;
+	const code = text.charCodeAt(index);
+	return traits[code] || describe(code);
+}
+
+/** The character at `index`; an empty string outside the text, without leaving V8's fast path. */
+export function at(text: string, index: number): string {
+	return index < 0 || index >= text.length ? '' : text[index];
+}
+
+/** The end of the run of characters of the given kinds that starts at `index`. */
+export function skip(text: string, index: number, kinds: number): number {
+	while (kindAt(text, index) & kinds) index++;
+	return index;
+}
+
+/** The start of the run of characters of the given kinds that ends at `index`. */
+export function skipBack(text: string, index: number, kinds: number): number {
+	while (kindAt(text, index - 1) & kinds) index--;
+	return index;
+}
+
+/**
+ * Hashes a word without cutting it out of its text, blind to case and accents. It reads backwards,
+ * so that the hash of the words that follow can be passed in to get the hash of a phrase.
+ */
+export function hashWord(text: string, start = 0, end = text.length, following = 0x1c9dc5): number {
+	let hash = following;
+	for (let index = end - 1; index >= start; index--) {
+		hash = Math.imul(hash ^ (kindAt(text, index) >> 8), 0x2c9277b5) & 0x3fffffff;
+		hash ^= hash >> 15;
+	}
+	return hash;
+}
+
+/** Where a sticky pattern's match at `index` ends, or -1. */
+export function matchEnd(pattern: RegExp, text: string, index: number): number {
+	pattern.lastIndex = index;
+	return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+/** Splits a word list that is written as running text. */
+export function words(list: string): string[] {
+	return list.trim().split(/\s+/);
+}

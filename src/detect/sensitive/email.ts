@@ -1,0 +1,37 @@
+import { ALPHANUMERIC, at, kindAt, matchEnd } from './characters';
+import { report, type Scan } from './scan';
+
+const LABEL = String.raw`[A-Za-z\d\xc0-\u024f\u0400-\u04ff-]{1,63}`;
+const DOMAIN = new RegExp(
+	String.raw`(?:${LABEL}\.){1,8}(?:xn--[a-z\d]{2,30}|[a-z]{2,24}|[A-Z][A-Za-z]{1,23}|рф)(?![a-z\d])`,
+	'y',
+);
+/** `logo@2x.png`, `unit@1.service` and `git@host:repo` have the shape, but are no mailboxes. */
+const NOT_A_MAILBOX = /\.(?:png|jpe?g|gif|svg|webp|js|css|json|service|patch|tgz)$|^git@/i;
+const AFTER_URL_USER = /(?<=:\/\/(?:[^\s/@"']{0,64}:)?)/y;
+const LONGEST_LOCAL_PART = 64;
+
+function localPartStart(text: string, sign: number): number {
+	let start = sign;
+	for (let index = sign - 1; index >= 0 && sign - index <= LONGEST_LOCAL_PART; index--) {
+		const character = text[index];
+		if (kindAt(text, index) & ALPHANUMERIC || character === '_') start = index;
+		else if (character === '.' && at(text, index - 1) === '.') break;
+		else if (character === "'") {
+			// An apostrophe belongs to a name such as o'brien; elsewhere it is a quote.
+			if (!/[odOD]/.test(at(text, index - 1))) break;
+		} else if (!'.+-%'.includes(character)) break;
+	}
+	return start;
+}
+
+export function findEmails(scan: Scan): void {
+	const { text } = scan;
+	for (let sign = text.indexOf('@'); sign >= 0; sign = text.indexOf('@', sign + 1)) {
+		const end = matchEnd(DOMAIN, text, sign + 1);
+		if (end < 0) continue;
+		const start = localPartStart(text, sign);
+		if (start === sign || NOT_A_MAILBOX.test(text.slice(start, end))) continue;
+		if (matchEnd(AFTER_URL_USER, text, start) < 0) report(scan, start, end, 'email');
+	}
+}

@@ -1,0 +1,14 @@
+import type { Span } from '../span';
+import type { Context } from './context';
+
+/** One text on its way through the recognisers. */
+export interface Scan {
+	text: string;
+	/** What the name of the field that holds the text says about it. */
+	field: Context | undefined;
+	spans: Span[];
+}
+
+export function report(scan: Scan, start: number, end: number, type: string): void {
+	scan.spans.push({ start, end, type });
+}

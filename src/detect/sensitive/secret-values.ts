@@ -1,0 +1,43 @@
+import { DIGIT, kindAt, LOWER, UPPER } from './characters';
+
+const PLACEHOLDER =
+	/your|example|placeholder|redacted|dummy|sample|insert|replace|change[-_]?(?:me|this|it)|[-_]here$|x{4}|\*{3}|\.{3}|[•…]|^<.*>$|^\[.*\]$|^\$[{(]|^\$[A-Z_]+\d?$|^\$[a-z_]+$|\{\{|^\{.*\}$|^%.*[%s]$|^=\{/i;
+/** Words that stand where a password would, in schemas, forms, code and documentation. */
+const STAND_IN =
+	/^(?:(?:my|the|a|new|old|db|user|some|test)?[-_ ]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value)s?|true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|int|bool(?:ean)?|any|required|optional|hidden|empty|unknown|n\/a|todo|tbd)$/i;
+const CODE_OR_PATH =
+	/^[A-Za-z_$][\w$]*(?:(?:\.|->|::|\?\.)[A-Za-z_$][A-Za-z_$]*\d?)+$|^[A-Za-z_$][\w$.]*[([](?:$|[\w.$]*[)\]]$)|^[A-Z]+(?:_[A-Z]+\d{0,2})+$|^(?:~|\.{0,2})\/[\w.-]+\/|^path\/|^\w+:\/\/|^arn:/;
+
+export function isPlaceholder(value: string): boolean {
+	return PLACEHOLDER.test(value);
+}
+
+/** Whether a value that is called a password is one, rather than code or a stand-in. */
+export function isPassword(value: string): boolean {
+	if (value.length < 4 || value.length > 4096) return false;
+	return !PLACEHOLDER.test(value) && !STAND_IN.test(value) && !CODE_OR_PATH.test(value);
+}
+
+/** Generated keys switch between digits, capitals and small letters far more often than words. */
+export function looksRandom(value: string): boolean {
+	let switches = 0;
+	let previous = 0;
+	for (let index = 0; index < value.length; index++) {
+		const kind = kindAt(value, index) & (DIGIT | UPPER | LOWER);
+		if (kind && previous && kind !== previous && !(previous === UPPER && kind === LOWER)) {
+			switches++;
+		}
+		previous = kind;
+	}
+	return switches >= 2 && switches >= value.length / 6;
+}
+
+/** Whether a value that is called a key or token is one. */
+export function isKey(value: string): boolean {
+	if (value.length < 8 || /\s|^0x[\da-f]{40}$|^pk_/i.test(value) || !isPassword(value))
+		return false;
+	return (
+		looksRandom(value) ||
+		(value.length >= 10 && /[a-z].*\d{3}|\d{3}.*[a-z]/i.test(value.slice(0, 80)))
+	);
+}

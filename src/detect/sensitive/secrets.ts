@@ -1,0 +1,129 @@
+import { ALPHANUMERIC, at, kindAt, matchEnd } from './characters';
+import { contextAt } from './context';
+import { report, type Scan } from './scan';
+import { isKey, isPassword, isPlaceholder, looksRandom } from './secret-values';
+import { VENDOR_KEYS } from './vendor-keys';
+
+const SHORTEST_KEY = 20;
+const VENDOR_KEY = new RegExp(
+	`(?:${VENDOR_KEYS.map(([, pattern]) => pattern).join('|')})(?![A-Za-z\\d])`,
+	'y',
+);
+const WEBHOOK_PATH =
+	/(?<=hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)\w[\w/-]{30,200}/y;
+const BARE_KEY = /[\w+/-][\w+/.~-]{15,4000}(?<!\.)={0,2}(?![\w+/])/y;
+
+const IS_KEY_CHARACTER = new Uint8Array(128).map((_, code) =>
+	Number(/[\w+/.:~=-]/.test(String.fromCharCode(code))),
+);
+
+function isKeyCharacter(text: string, index: number): boolean {
+	const code = text.charCodeAt(index);
+	return code < 128 && IS_KEY_CHARACTER[code] === 1;
+}
+
+function findKeysInRun(scan: Scan, start: number, end: number): void {
+	const { text } = scan;
+	if (contextAt(scan, start)?.label === 'secret') {
+		const value = text.slice(start, Math.max(start, matchEnd(BARE_KEY, text, start)));
+		if (looksRandom(value) && isKey(value)) report(scan, start, start + value.length, 'secret');
+	}
+	for (let index = start; index <= end - SHORTEST_KEY; index++) {
+		if (index > start && kindAt(text, index - 1) & ALPHANUMERIC) continue;
+		let keyEnd = matchEnd(VENDOR_KEY, text, index);
+		if (keyEnd < 0 && at(text, index - 1) === '/') keyEnd = matchEnd(WEBHOOK_PATH, text, index);
+		if (keyEnd < 0) continue;
+		const key = text.slice(index, keyEnd);
+		const isFiller = /your|example|x{6}|0{12}|[-_]here$/i.test(key) || !/\d|[A-Z]{2}/.test(key);
+		if (!isFiller) report(scan, index, keyEnd, 'secret');
+		index = keyEnd;
+	}
+}
+
+/** Visits the long unbroken runs. Prose has none, so most of its characters are never read. */
+function findKeys(scan: Scan): void {
+	const { text } = scan;
+	for (let start = 0; start + SHORTEST_KEY <= text.length;) {
+		let probe = start + SHORTEST_KEY - 1;
+		while (probe >= start && isKeyCharacter(text, probe)) probe--;
+		if (probe < start) {
+			probe = start + SHORTEST_KEY;
+			while (probe < text.length && isKeyCharacter(text, probe)) probe++;
+			findKeysInRun(scan, start, probe);
+		}
+		start = probe + 1;
+	}
+}
+
+// The end line may be missing: a key that is cut short is still a leak.
+const PRIVATE_KEY =
+	/-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s{1,40}[A-Z][\w-]{3,12}: [^\n"]{1,80}){0,3}\s{0,40}[\w+/]{20}(?:[\w+/=\s]{0,20000}-----END [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----|[\w+/=]*(?:\s{1,40}[\w+/=]{20,}){0,400})/y;
+
+function findPrivateKeys(scan: Scan): void {
+	const { text } = scan;
+	for (let start = text.indexOf('-----BEGIN'); start >= 0;) {
+		const end = matchEnd(PRIVATE_KEY, text, start);
+		if (end >= 0) report(scan, start, end, 'secret');
+		start = text.indexOf('-----BEGIN', Math.max(end, start + 1));
+	}
+}
+
+// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
+const URL_PASSWORD = /(:\/\/[^\s:/"'<>]{0,100}:)([^\s/"'<>\x01]{1,200})@(?=[\w[\x01-])/g;
+
+function findUrlPasswords(scan: Scan): void {
+	for (const { 1: user, 2: password, index } of scan.text.matchAll(URL_PASSWORD)) {
+		if (!isPassword(password)) continue;
+		report(scan, index + user.length, index + user.length + password.length, 'secret');
+	}
+}
+
+const PASSWORD_CUE =
+	/pass(?:wor[dt]|phrase|code|wd|e\b)|kennwort|contraseña|senha|wachtwoord|hasło|пароль|identified by|basic | -u |--user /gi;
+const SAID_PASSWORD =
+	// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
+	/((?: (?:for|of|on|to) [^\n\x01]{1,40}?(?= is ))?(?: (?:is|was|to|as|now|set|reset|changed|has|been|will|be|ist|lautet|est|es|é|è)){0,4}:? ?[ (]["'`“‘]?)([^\s"'`”’\x01]{4,100})/y;
+const USER_AND_PASSWORD = /(["']?[\w.@-]{1,64}:)([\w!#$%&*+.=?@^~-]{4,100})(?![\w/:])/y;
+const BASIC_CREDENTIALS = /()([A-Za-z\d+/]{8,400}={0,2})/y;
+
+/** Passwords that follow a word rather than a key: in prose, SQL, headers and command lines. */
+function findAnnouncedPasswords(scan: Scan): void {
+	const { text } = scan;
+	for (
+		let index = matchEnd(PASSWORD_CUE, text, 0);
+		index >= 0;
+		index = matchEnd(PASSWORD_CUE, text, index)
+	) {
+		const isBasic = /c /i.test(text.slice(index - 2, index));
+		const isUser = !isBasic && text[index - 1] === ' ';
+		const pattern = isBasic ? BASIC_CREDENTIALS : isUser ? USER_AND_PASSWORD : SAID_PASSWORD;
+		pattern.lastIndex = index;
+		const match = pattern.exec(text);
+		if (!match) continue;
+		const start = index + match[1].length;
+		const isQuoted = /["'`“‘]$/.test(match[1]);
+		const value = isQuoted
+			? match[2]
+			: match[2].replace(match[1].endsWith('(') ? /\)[.,;]?$/ : /[.,;:]$/, '');
+		let isSecret = isPassword(value);
+		if (isBasic) isSecret = /^[ -~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1'));
+		else if (isUser) isSecret &&= /curl/.test(text.slice(Math.max(0, index - 200), index));
+		else if (!isQuoted) isSecret &&= isUnlikeProse(value, match[1]);
+		if (isSecret && !isPlaceholder(value)) report(scan, start, start + value.length, 'secret');
+	}
+}
+
+function isUnlikeProse(value: string, lead: string): boolean {
+	if (/^\d+$/.test(value)) return / (?:is|ist|est|es) $/.test(lead);
+	if (value.length < 6 || /^-|^\d+-?[a-z]+$/.test(value)) return false;
+	return /\d|.[#$%&*+@^_!].|[a-z][A-Z].*[a-z][A-Z]/.test(value) && /[A-Za-z]/.test(value);
+}
+
+/** Finds the secrets that no key names; `assignments.ts` finds those that one does. */
+export function findSecrets(scan: Scan): void {
+	const { text } = scan;
+	findKeys(scan);
+	findAnnouncedPasswords(scan);
+	if (text.includes('@') && text.includes('://')) findUrlPasswords(scan);
+	if (text.length > 40) findPrivateKeys(scan);
+}
