@@ -1,0 +1,70 @@
+import type { IExecuteFunctions, INodeProperties } from 'n8n-workflow';
+import type { JsonObject } from '../../src/common/json';
+import type { FirewallEvent } from '../../src/policy/event';
+import { asContent, type Placement } from '../shared/items';
+import { badParameter, contentReader, listReader, textReader } from '../shared/parameters';
+
+export const selectionProperties: INodeProperties[] = [
+	{
+		displayName: 'Text',
+		name: 'text',
+		type: 'string',
+		typeOptions: { rows: 2 },
+		default: '',
+		hint: 'Leave empty to work on the whole item, in place',
+		description:
+			"One text to work on. The result goes to the Output Field, and the item's other fields stay as they are.",
+	},
+	{
+		displayName: 'Output Field',
+		name: 'outputField',
+		type: 'string',
+		default: 'text',
+		description:
+			'The field that gets the result. Name the field that the text came from to replace it.',
+		displayOptions: { hide: { text: [''] } },
+	},
+	{
+		displayName: 'Only These Fields',
+		name: 'fields',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. subject, customer.email',
+		requiresDataPath: 'multiple',
+		description: 'Optional, instead of Text. These fields are changed in place, and no others.',
+	},
+	{
+		displayName: 'Destination',
+		name: 'destination',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. openai',
+		description: 'Optional. Where the item goes next, for the trail and for policy rules.',
+	},
+];
+
+interface Selection {
+	content: Pick<FirewallEvent, 'text' | 'args' | 'onlyFields' | 'destination'>;
+	placement: Placement;
+}
+
+/** Which part of an item both operations work on: a text, chosen fields or all of it. */
+export function selectionReader(
+	context: IExecuteFunctions,
+): (json: JsonObject, itemIndex: number) => Selection {
+	const text = contentReader(context, 'text', 'Text');
+	const outputField = textReader(context, 'outputField', 'Output Field');
+	const fields = listReader(context, 'fields', 'Only These Fields');
+	const readDestination = textReader(context, 'destination', 'Destination');
+
+	return (json, index) => {
+		const onlyFields = fields(index);
+		const destination = readDestination(index);
+		if (!text) return { content: { args: json, onlyFields, destination }, placement: {} };
+		if (onlyFields) throw badParameter('Both "Text" and "Only These Fields" are set. Empty one.');
+		return {
+			content: { ...asContent(text(index)), destination },
+			placement: { field: outputField(index) ?? 'text' },
+		};
+	};
+}

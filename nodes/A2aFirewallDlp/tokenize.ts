@@ -1,0 +1,48 @@
+import type { INodeProperties } from 'n8n-workflow';
+import { ENTITY_TYPES } from '../../src/detect/sensitive/entity-types';
+import { withContent } from '../shared/items';
+import { listReader } from '../shared/parameters';
+import type { Routing } from '../shared/route';
+import { selectionReader } from './selection';
+
+export const tokenizeOptions: INodeProperties[] = [
+	{
+		displayName: 'Always Tokenize Fields',
+		name: 'alwaysFields',
+		type: 'string',
+		default: '',
+		placeholder: 'e.g. customerId, patient.diagnosis',
+		requiresDataPath: 'multiple',
+		description: 'Fields whose values become tokens, whatever they hold',
+		displayOptions: { show: { '/operation': ['tokenize'] } },
+	},
+	{
+		displayName: 'Entity Types',
+		name: 'entityTypes',
+		type: 'multiOptions',
+		options: ENTITY_TYPES.map(({ type, label }) => ({ name: label, value: type })),
+		default: [],
+		description: 'The kinds of data to tokenize. Leave empty for all of them.',
+		displayOptions: { show: { '/operation': ['tokenize'] } },
+	},
+];
+
+export const tokenize: Routing = {
+	surface: 'dlp',
+	dlpOperation: 'tokenize',
+	masks: true,
+	questions(context) {
+		const select = selectionReader(context);
+		const entityTypes = listReader(context, 'options.entityTypes', 'Entity Types');
+		const alwaysFields = listReader(context, 'options.alwaysFields', 'Always Tokenize Fields');
+
+		return (json, index) => {
+			const { content, placement } = select(json, index);
+			const mask = { types: entityTypes(index), alwaysFields: alwaysFields(index) };
+			return {
+				event: { kind: 'tokenize', ...content, mask },
+				rewrite: (verdict) => withContent(json, verdict, placement),
+			};
+		};
+	},
+};
