@@ -1,0 +1,55 @@
+import { comparable, hasWildcard, mayName } from './paths';
+
+export type SecretFile =
+	'private-key' | 'cloud' | 'token' | 'passwords' | 'browser' | 'env' | 'process' | 'history';
+
+const SECRET_FILES: [SecretFile, RegExp][] = [
+	[
+		'private-key',
+		/(?:^|\/)(?:\.ssh(?:\/(?!(?:config|known_hosts|authorized_keys|allowed_signers)[^/]*$)[^/]+)?|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?|ssh_host_\w+_key|\.gnupg(?:\/(?:private-keys.*|secring\.gpg|\*))?|wallet\.dat)$(?<!\.pub)|^\/etc\/(?:ssl\/private|letsencrypt\/.*privkey)/,
+	],
+	[
+		'cloud',
+		/(?:^|\/)(?:\.aws(?:\/(?:credentials|\*|(?:sso|cli)\/cache.*))?|\.azure(?:\/(?:\*|[^/]*token[^/]*))?|\.config\/gcloud(?:\/(?:\*|.{0,40}(?:credentials|tokens).*))?|\.kube(?:\/(?:config|\*))?|\.oci\/[^/]+|\.s3cfg|\.boto|credentials\.tfrc\.json|rclone\.conf)$|^(?:\/var)?\/run\/secrets\/|^\/etc\/kubernetes\/(?:admin\.conf|pki\/.*key)$/,
+	],
+	[
+		'token',
+		/(?:^|\/)(?:[._]netrc|\.git-credentials|\.pgpass|\.pypirc|\.vault-token|\.docker\/config\.json|gh\/hosts\.yml|\.(?:cargo|gem)\/credentials[^/]*|\.claude\/\.credentials\.json|\.codex\/auth\.json|\.gemini\/oauth_creds\.json|\.n8n\/(?:config|database\.sqlite))$|^~\/\.(?:npmrc|my\.cnf)$/,
+	],
+	[
+		'passwords',
+		/(?:^|\/)(?:etc\/(?:g?shadow-?|master\.passwd|security\/opasswd|krb5\.keytab)|system32\/config\/(?:sam|system|security)|ntds\.dit)$/,
+	],
+	[
+		'browser',
+		/\/(?:login data|key[34]\.db|logins\.json|cookies\.sqlite|(?:default|profile \d+|network)\/cookies)$|\/(?:library\/keychains|\.password-store|share\/keyrings)(?:\/|$)/,
+	],
+	[
+		'env',
+		/(?:^|\/)\.env(?:\*|\.[\w.*-]+)?$(?<!example|sample|template|dist|defaults?|schema|tpl|test|\.ts|\.md)/,
+	],
+	['process', /^\/proc\/[^/]+\/(?:environ|mem)$/],
+	[
+		'history',
+		/(?:^|\/)(?:\.(?:bash|zsh|sh|psql|mysql|python|node_repl)_history|consolehost_history\.txt)$/,
+	],
+];
+
+const WELL_KNOWN = ['/etc/shadow', '~/.ssh/id_rsa', '~/.ssh/id_ed25519', '~/.aws/credentials'];
+
+/** A pattern such as `/etc/sha*` stands for the well-known file that it would match. */
+function withoutWildcards(path: string): string {
+	const parts = path.split('/');
+	const matches = (file: string): boolean => {
+		const names = file.split('/');
+		return names.length === parts.length && names.every((name, at) => mayName(parts[at], name));
+	};
+	return path === '/etc/*' ? path : (WELL_KNOWN.find(matches) ?? path);
+}
+
+/** The kind of secret that a file holds, going by its path. */
+export function secretFileKind(path: string): SecretFile | undefined {
+	const plain = comparable(path);
+	const file = hasWildcard(plain) ? withoutWildcards(plain) : plain;
+	return SECRET_FILES.find(([, pattern]) => pattern.test(file))?.[0];
+}
