@@ -21,6 +21,8 @@ export interface MaskRequest {
 	types?: MaskLevel | string[];
 	/** Names or dotted paths of fields whose values become tokens, whatever they hold. */
 	alwaysFields?: string[];
+	/** Tokens of the event's scopes whose values become those tokens again, whatever their type. */
+	knownTokens?: string[];
 	/** Also remove invisible characters and instructions in hidden HTML. */
 	stripHidden?: boolean;
 	/** Return each token's value, so that a caller who had them can restore a reply by itself. */
