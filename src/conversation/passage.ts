@@ -1,0 +1,64 @@
+import type { FirewallClient } from '../client/client';
+import type { Json } from '../common/json';
+import type { FirewallEvent, MaskRequest } from '../policy/event';
+import type { Verdict } from '../policy/verdict';
+
+/** One piece of a model request: a message's text, a tool's result or an earlier call's arguments. */
+export interface Passage {
+	/** `data` is only masked: text to embed or to count, which no model will act on. */
+	role: 'system' | 'user' | 'assistant' | 'tool' | 'data';
+	/** Text comes back as text, and an object as an object. */
+	content: Json;
+	/** The tool that gave this result, or that these arguments were for. */
+	tool?: string;
+}
+
+export interface Conversation {
+	client: FirewallClient;
+	surface: string;
+	agent?: string;
+	session: string;
+	/** The scope of the tokens. */
+	scope: string;
+	otherScopes?: string[];
+	/** What becomes tokens. Left out, nothing does. */
+	mask?: MaskRequest['types'];
+	observe?: boolean;
+	/** How long a prompt or call that needs review may wait for a decision. */
+	reviewWaitMs: number;
+	/** Ends such a wait. */
+	signal?: AbortSignal;
+}
+
+/** What every event of a conversation says about its origin. */
+export function originOf(conversation: Conversation): Omit<FirewallEvent, 'kind'> {
+	const { surface, agent, session, scope, otherScopes, observe } = conversation;
+	return { surface, agent, session, scope, otherScopes, observe };
+}
+
+const KINDS = {
+	system: 'prompt',
+	user: 'prompt',
+	assistant: 'model_output',
+	tool: 'tool_result',
+	data: 'tokenize',
+} as const;
+
+export function eventOf(
+	{ role, content, tool }: Passage,
+	conversation: Conversation,
+): FirewallEvent {
+	const event: FirewallEvent = { kind: KINDS[role], tool, ...originOf(conversation) };
+	if (typeof content === 'string') event.text = content;
+	else event.args = content;
+	if (role === 'system') event.author = 'system';
+	if (conversation.mask) event.mask = { types: conversation.mask, returnValues: true };
+	else if (role === 'data') event.mask = { types: [] };
+	return event;
+}
+
+/** Whether a verdict is about the agent or the firewall, and not about the content. */
+export function stopsEverything({ error, findings }: Verdict): boolean {
+	if (error) return error.code !== 'too_large';
+	return findings.some(({ category }) => category === 'kill_switch');
+}

@@ -1,0 +1,96 @@
+import type { Json } from '../common/json';
+import { findTokens, restoreValue } from '../detect/token';
+import type { CallerRule, FirewallEvent } from '../policy/event';
+import type { Verdict } from '../policy/verdict';
+import { judgeAndWait } from './await-review';
+import type { TokenValues } from './held-values';
+import { mapLeaves } from './map-leaves';
+import { callRefusal } from './notices';
+import { originOf, type Conversation } from './passage';
+import { TextRestorer } from './text-restorer';
+
+export interface ProposedCall {
+	tool: string;
+	/** As the model wrote them, tokens included. Undefined if they could not be read. */
+	args: Json | undefined;
+}
+
+export type CallOutcome =
+	/** `args` are restored: the very object that was proposed, if it held no token. */
+	| { allowed: true; args: Json; verdict: Verdict }
+	| { allowed: false; refusal: string; verdict: Verdict };
+
+const UNREADABLE: CallerRule = {
+	id: 'unreadable-call',
+	action: 'block',
+	reason: 'Its arguments could not be read, so it could not be judged. Send them as valid JSON.',
+};
+
+const UNKNOWN_TOKEN: CallerRule = {
+	id: 'unknown-token',
+	action: 'block',
+	reason: 'It holds a tok_ placeholder that this conversation never had. Copy it exactly.',
+};
+
+/** The way back from the model, with the values that its request held and no others. */
+export class Reply {
+	constructor(
+		private readonly conversation: Conversation,
+		readonly values: TokenValues,
+		/** Tokens that the request came with. They are someone else's to restore. */
+		private readonly foreignTokens: Set<string>,
+	) {}
+
+	restoreText(text: string): string {
+		const restorer = this.textRestorer();
+		return restorer.push(text) + restorer.flush();
+	}
+
+	textRestorer(): TextRestorer {
+		return new TextRestorer(this.values);
+	}
+
+	/** For a call that something else will judge. */
+	restoreArgs(args: Json): Json {
+		if (!this.values.size) return args;
+		const valueOf = (token: string): string | number | undefined => this.values.get(token);
+		return mapLeaves(args, (leaf) =>
+			typeof leaf === 'string' ? restoreValue(leaf, valueOf) : leaf,
+		);
+	}
+
+	/** Restores, judges and records the calls, and waits a bounded time for those under review. */
+	async judgeCalls(calls: ProposedCall[]): Promise<CallOutcome[]> {
+		if (!calls.length) return [];
+		const events = calls.map((call) => this.eventOf(call));
+		const verdicts = await judgeAndWait(events, this.conversation);
+		return verdicts.map((verdict, index) =>
+			verdict.decision === 'allow'
+				? { allowed: true, args: events[index].args ?? null, verdict }
+				: { allowed: false, refusal: callRefusal(calls[index].tool, verdict), verdict },
+		);
+	}
+
+	private eventOf({ tool, args }: ProposedCall): FirewallEvent {
+		const fault = args === undefined ? UNREADABLE : this.hasUnknownToken(args) && UNKNOWN_TOKEN;
+		return {
+			kind: 'tool_call',
+			tool,
+			args: args === undefined ? {} : this.restoreArgs(args),
+			review: { passOnRepeat: true },
+			callerRules: fault && !this.conversation.observe ? [fault] : undefined,
+			...originOf(this.conversation),
+		};
+	}
+
+	/** A damaged or invented token. Its label must be one of ours: code may have such names too. */
+	private hasUnknownToken(args: Json): boolean {
+		if (!this.values.size) return false;
+		return findTokens(JSON.stringify(args)).some(
+			({ token, label }) =>
+				!this.values.has(token) &&
+				!this.foreignTokens.has(token) &&
+				[...this.values.keys()].some((held) => held.startsWith(`tok_${label}_`)),
+		);
+	}
+}

@@ -1,0 +1,37 @@
+import { restoreTokens, unfinishedTokenStart } from '../detect/token';
+import type { TokenValues } from './held-values';
+
+const HEAD_LENGTH = 64;
+const JSON_START = /^\s*(?:```(?:json)?\s*)?(?:\[\s*)*(?:\{\s*"|\[\s*")/i;
+
+/** Restores one text that arrives in pieces. However it is split, the result is the same. */
+export class TextRestorer {
+	private head = '';
+	private held = '';
+
+	constructor(private readonly values: TokenValues) {}
+
+	/** What can be passed on now: all but an ending that may become a token. */
+	push(piece: string): string {
+		if (!this.values.size) return piece;
+		if (this.head.length < HEAD_LENGTH) this.head = (this.head + piece).slice(0, HEAD_LENGTH);
+		const text = this.held + piece;
+		const end = unfinishedTokenStart(text);
+		this.held = text.slice(end);
+		return this.restore(text.slice(0, end));
+	}
+
+	flush(): string {
+		const rest = this.restore(this.held);
+		this.held = '';
+		return rest;
+	}
+
+	private restore(text: string): string {
+		return restoreTokens(text, (token) => {
+			const value = this.values.get(token)?.toString();
+			// Structured output must still parse when a value holds a quote or a line break.
+			return value && JSON_START.test(this.head) ? JSON.stringify(value).slice(1, -1) : value;
+		});
+	}
+}
