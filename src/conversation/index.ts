@@ -1,4 +1,5 @@
 export type { TokenValues } from './held-values';
+export { SIGN } from './notices';
 export type { Conversation, Passage } from './passage';
 export type { CallOutcome, ProposedCall, Reply } from './reply';
 export { Screener, type ScreenedRequest } from './screener';

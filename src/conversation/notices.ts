@@ -1,7 +1,8 @@
 import type { Verdict } from '../policy/verdict';
 import type { Passage } from './passage';
 
-const SIGN = '[A2A Firewall]';
+/** Starts every text that the firewall puts into a conversation. */
+export const SIGN = '[A2A Firewall]';
 
 export function withheldNotice({ role }: Passage, { reason }: Verdict): string {
 	return `${SIGN} This ${role === 'tool' ? 'tool result' : 'message'} was withheld. ${reason}`;

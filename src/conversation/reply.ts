@@ -5,8 +5,8 @@ import type { Verdict } from '../policy/verdict';
 import { judgeAndWait } from './await-review';
 import type { TokenValues } from './held-values';
 import { mapLeaves } from './map-leaves';
-import { callRefusal } from './notices';
-import { originOf, type Conversation } from './passage';
+import { callRefusal, withheldNotice } from './notices';
+import { eventOf, originOf, type Conversation, type Passage } from './passage';
 import { TextRestorer } from './text-restorer';
 
 export interface ProposedCall {
@@ -62,7 +62,7 @@ export class Reply {
 	/** Restores, judges and records the calls, and waits a bounded time for those under review. */
 	async judgeCalls(calls: ProposedCall[]): Promise<CallOutcome[]> {
 		if (!calls.length) return [];
-		const events = calls.map((call) => this.eventOf(call));
+		const events = calls.map((call) => this.callEvent(call));
 		const verdicts = await judgeAndWait(events, this.conversation);
 		return verdicts.map((verdict, index) =>
 			verdict.decision === 'allow'
@@ -71,7 +71,19 @@ export class Reply {
 		);
 	}
 
-	private eventOf({ tool, args }: ProposedCall): FirewallEvent {
+	/** For a reply that is another agent's word: the notice that replaces each passage that is stopped. */
+	async judgeResults(passages: Passage[]): Promise<Array<string | undefined>> {
+		if (!passages.length) return [];
+		const unmasked = { ...this.conversation, mask: undefined };
+		const verdicts = await unmasked.client.judge(
+			passages.map((passage) => ({ ...eventOf(passage, unmasked), review: { skip: true } })),
+		);
+		return verdicts.map((verdict, index) =>
+			verdict.decision === 'allow' ? undefined : withheldNotice(passages[index], verdict),
+		);
+	}
+
+	private callEvent({ tool, args }: ProposedCall): FirewallEvent {
 		const fault = args === undefined ? UNREADABLE : this.hasUnknownToken(args) && UNKNOWN_TOKEN;
 		return {
 			kind: 'tool_call',
