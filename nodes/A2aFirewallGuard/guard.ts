@@ -7,7 +7,7 @@ import {
 	optionsOf,
 	reviewCallbackUrlOption,
 } from '../shared/options';
-import { contentReader, textReader } from '../shared/parameters';
+import { badParameter, contentReader, textReader } from '../shared/parameters';
 import type { Routing } from '../shared/route';
 import { callerRulesReader, conditionProperties } from './conditions';
 
@@ -112,5 +112,13 @@ export const guard: Routing = {
 /** JSON text is judged as the arguments that it spells; any other text, as text. */
 function parsed(payload: unknown): unknown {
 	if (typeof payload !== 'string' || !/^\s*[{[]/.test(payload)) return payload;
-	return jsonParse<unknown>(payload.trim(), { fallbackValue: payload });
+	const value = jsonParse<unknown>(payload.trim(), { fallbackValue: payload });
+	if (value !== payload && countQuotes(JSON.stringify(value)) !== countQuotes(payload)) {
+		throw badParameter('The JSON in "Payload" repeats a key, so it can be read in two ways. Keep each key once.');
+	}
+	return value;
+}
+
+function countQuotes(json: string): number {
+	return json.replace(/\\.|[^"\\]+/g, '').length;
 }

@@ -1,5 +1,6 @@
 import type { IExecuteFunctions } from 'n8n-workflow';
 import type { Verdict } from '../../src/policy/verdict';
+import type { NodeContext } from './engine';
 
 const MAX_FAILURE_HINTS = 3;
 
@@ -15,7 +16,7 @@ export function countItems(count: number): string {
 }
 
 /** Shows a warning above the node's output in the editor. */
-export function warn(context: IExecuteFunctions, text: string): void {
+export function warn(context: NodeContext, text: string): void {
 	// The editor reads a hint as HTML.
 	const message = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
 	context.addExecutionHints({ message, type: 'warning', location: 'outputPane' });
@@ -23,7 +24,7 @@ export function warn(context: IExecuteFunctions, text: string): void {
 
 /** One warning for each cause of failure among the verdicts. */
 export function warnOfFailures(
-	context: IExecuteFunctions,
+	context: NodeContext,
 	verdicts: Verdict[],
 	outcome: string,
 ): void {

@@ -1,6 +1,8 @@
 import { NodeHelpers, type IDataObject, type ITaskMetadata } from 'n8n-workflow';
 import { engineOf, type NodeContext } from './engine';
 
+const NAMED = 'named:';
+
 interface ScopeMetadata extends ITaskMetadata {
 	a2aFirewallScopes?: string[];
 }
@@ -13,10 +15,13 @@ export class Scopes {
 	/** Every scope that this execution has used. Events share this one array as `otherScopes`. */
 	readonly used: string[];
 
+	private readonly executionName: string;
+
 	private readonly known: Set<string>;
 
 	constructor(private readonly context: NodeContext) {
 		this.execution = `execution:${context.getInstanceId()}:${context.getExecutionId()}`;
+		this.executionName = `n8n-${context.getInstanceId().slice(0, 6)}-${context.getExecutionId()}`;
 		const flow = NodeHelpers.getContext(engineOf(context).runExecutionData, 'flow');
 		this.used = flow.a2aFirewallScopes ??= this.ofEarlierSteps();
 		this.known = new Set(this.used);
@@ -27,7 +32,12 @@ export class Scopes {
 		const { sessionId } = item;
 		const isName = typeof sessionId === 'string' || typeof sessionId === 'number';
 		const name = tokenScope ?? (isName ? String(sessionId).trim() : '');
-		return name ? `named:${name}` : this.execution;
+		return name ? NAMED + name : this.execution;
+	}
+
+	/** The scope as people know it, for the trail and for policy rules. */
+	sessionOf(scope: string): string {
+		return scope === this.execution ? this.executionName : scope.slice(NAMED.length);
 	}
 
 	/** Lets later nodes of this execution restore the scope's tokens, also after a Wait. */
