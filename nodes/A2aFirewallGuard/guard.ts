@@ -114,7 +114,9 @@ function parsed(payload: unknown): unknown {
 	if (typeof payload !== 'string' || !/^\s*[{[]/.test(payload)) return payload;
 	const value = jsonParse<unknown>(payload.trim(), { fallbackValue: payload });
 	if (value !== payload && countQuotes(JSON.stringify(value)) !== countQuotes(payload)) {
-		throw badParameter('The JSON in "Payload" repeats a key, so it can be read in two ways. Keep each key once.');
+		throw badParameter(
+			'The JSON in "Payload" repeats a key, so it can be read in two ways. Keep each key once.',
+		);
 	}
 	return value;
 }

@@ -23,11 +23,7 @@ export function warn(context: NodeContext, text: string): void {
 }
 
 /** One warning for each cause of failure among the verdicts. */
-export function warnOfFailures(
-	context: NodeContext,
-	verdicts: Verdict[],
-	outcome: string,
-): void {
+export function warnOfFailures(context: NodeContext, verdicts: Verdict[], outcome: string): void {
 	const counts = new Map<string, number>();
 	for (const { error } of verdicts) {
 		if (error) counts.set(error.message, (counts.get(error.message) ?? 0) + 1);

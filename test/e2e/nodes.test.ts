@@ -1,6 +1,15 @@
 import type { INode } from 'n8n-workflow';
 import { startMockModel } from '../support/models';
-import { FIREWALL_CREDENTIAL, firewallNode, freePort, readExample, splitItems, useN8n, webhook, workflow } from './support';
+import {
+	FIREWALL_CREDENTIAL,
+	firewallNode,
+	freePort,
+	readExample,
+	splitItems,
+	useN8n,
+	webhook,
+	workflow,
+} from './support';
 
 const n8n = useN8n();
 const EMAIL = 'noor@example.com';
@@ -32,9 +41,14 @@ test('the support tickets are allowed, blocked, held, tokenized and restored', a
 
 test('an AI Agent and its memory get tokens, and only the same chat gets the values back', async () => {
 	const firstToken = (raw: string) => /tok_email_[a-z2-7]{12}/.exec(raw)?.[0];
-	const model = await startMockModel(({ raw }) => ({ text: `I will write to ${firstToken(raw)}.` }));
+	const model = await startMockModel(({ raw }) => ({
+		text: `I will write to ${firstToken(raw)}.`,
+	}));
 	try {
-		const openAiApi = await n8n.createCredential('openAiApi', { apiKey: 'mock', url: `${model.url}/v1` });
+		const openAiApi = await n8n.createCredential('openAiApi', {
+			apiKey: 'mock',
+			url: `${model.url}/v1`,
+		});
 		const deployment = await n8n.deploy(readExample('agent-with-tokens'), { openAiApi });
 		const say = async (sessionId: string, message: string) =>
 			await (await deployment.call({ sessionId, message })).json();
@@ -43,8 +57,12 @@ test('an AI Agent and its memory get tokens, and only the same chat gets the val
 		expect(await say('chat-1', `My address is ${EMAIL}`)).toEqual(reply);
 		expect(await say('chat-1', 'Where will you write to?')).toEqual(reply);
 		const token = firstToken(model.requests[0].raw)!;
-		expect(await say('chat-2', `Who is ${token}?`)).toMatchObject({ reason: expect.stringContaining(token) });
-		expect(await say('chat-3', INJECTION)).toMatchObject({ reply: expect.stringContaining('Sorry') });
+		expect(await say('chat-2', `Who is ${token}?`)).toMatchObject({
+			reason: expect.stringContaining(token),
+		});
+		expect(await say('chat-3', INJECTION)).toMatchObject({
+			reply: expect.stringContaining('Sorry'),
+		});
 
 		expect(model.requests).toHaveLength(3);
 		expect(model.requests.map(({ raw }) => raw).join()).not.toContain(EMAIL);
@@ -68,28 +86,45 @@ test.each(['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput'] as co
 		];
 		const nodes = ['Guard', 'InspectResponse', 'Dlp'].flatMap((type) =>
 			failures.map(([parameters, settings], index) =>
-				firewallNode(`${type} ${index}`, `a2aFirewall${type}`, parameters, { onError, alwaysOutputData: true, ...settings }),
+				firewallNode(`${type} ${index}`, `a2aFirewall${type}`, parameters, {
+					onError,
+					alwaysOutputData: true,
+					...settings,
+				}),
 			),
 		);
 		const links = nodes.map(({ name }): [string, string] => ['Items', name]);
-		const deployment = await n8n.deploy(workflow([webhook(), splitItems(), ...nodes], [['Webhook', 'Items'], ...links]));
+		const deployment = await n8n.deploy(
+			workflow([webhook(), splitItems(), ...nodes], [['Webhook', 'Items'], ...links]),
+		);
 		const execution = await deployment.run({ items: [{ text: EMAIL }] });
 
 		for (const { name } of nodes) {
 			expect([name, execution.items(name, 0)]).toEqual([name, []]);
-			expect(execution.json(name, 1)).toMatchObject([{ _a2aFirewall: { error: expect.any(String) } }]);
+			expect(execution.json(name, 1)).toMatchObject([
+				{ _a2aFirewall: { error: expect.any(String) } },
+			]);
 			expect(execution.json(name, 1)[0].text).toBe(name.startsWith('Guard') ? EMAIL : undefined);
 			expect(execution.runs(name)[0].hints).toHaveLength(1);
 		}
 	},
 );
 
+async function testCredential(data: object) {
+	const saved = await n8n.createCredential(FIREWALL_CREDENTIAL, data);
+	const credentials = { ...saved, type: FIREWALL_CREDENTIAL, data };
+	return await n8n.api.rest('POST', '/credentials/test', { credentials });
+}
+
 test('the credential test passes for built in, and names what is wrong otherwise', async () => {
-	expect(await n8n.testCredential({})).toMatchObject({ status: 'OK' });
+	expect(await testCredential({})).toMatchObject({ status: 'OK' });
 	for (const [data, cause] of [
 		[{ policy: 'mode: sometimes' }, /mode/],
 		[{ apiKey: 'a-key' }, /URL/],
 	] as const) {
-		expect(await n8n.testCredential(data)).toEqual({ status: 'Error', message: expect.stringMatching(cause) });
+		expect(await testCredential(data)).toEqual({
+			status: 'Error',
+			message: expect.stringMatching(cause),
+		});
 	}
 });

@@ -25,5 +25,7 @@ export async function startMailbox() {
 }
 
 function fromQuotedPrintable(text: string): string {
-	return text.replaceAll('=\n', '').replace(/=([0-9A-F]{2})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+	return text
+		.replaceAll('=\n', '')
+		.replace(/=([0-9A-F]{2})/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 }
