@@ -1,99 +1,73 @@
 import { ALPHANUMERIC, at, kindAt, matchEnd, skipBack } from './characters';
 import { contextAt, type Label } from './context';
 import { findIpv6 } from './ip-address';
-import { report, type Scan } from './scan';
-import { isKey, isPassword, looksRandom } from './secret-values';
-import { TOKEN_MARK } from './view';
+import { findLabelledValue, isSecretLabel } from './labelled-values';
+import type { Scan } from './scan';
+import { looksRandom } from './secret-values';
 
-/* eslint-disable no-control-regex -- the mark of a vault token ends a value */
 const NEXT_OPERATOR = /[:=>]/g;
 const BEFORE_VALUE = /(?:=>?|>|\*\*(?= ))?[ \t]{0,40}(?:\[?["'`])?/y;
-const VALUE_IN: Record<string, RegExp> = {
-	'"': /[^"\r\n\x01]{1,4096}/y,
-	"'": /[^"'\r\n\x01]{1,4096}/y,
-	'`': /[^"`\r\n\x01]{1,4096}/y,
-	'>': /[^"<\r\n\x01]{1,4096}/y,
+const ENCLOSED_VALUE: Record<string, RegExp | undefined> = {
+	'"': /[^"\r\n]{0,4096}/y,
+	"'": /(?:[^"'\r\n]|(?<=\b[OD])'(?=[A-Z])){0,4096}/y,
+	'`': /[^"`\r\n]{0,4096}/y,
+	'>': /[^"<\r\n]{0,4096}/y,
 };
-const BARE_VALUE = /(?:(?![&;,]\w{1,30}=|<\/)[^\s"'`\x01]){1,4096}/y;
-/* eslint-enable no-control-regex */
-const ENDS_LINE = /[ \t]{0,40}(?:$|[\r\n"#])/y;
+const BARE_VALUE = /(?:(?![&;,]\w{1,30}=|<\/)[^\s"'`]){0,4096}/y;
+const REST_OF_LINE = /[^\r\n"]{1,60}(?<! )(?= {0,9}(?:$|[\r\n]))/y;
+const ENDS_SETTING = /[ \t]{0,40}(?:$|[\r\n"#])/y;
 
-function isSecret(value: string, label: Label): boolean {
-	if (label === 'secret') return isKey(value);
-	if (label === 'key') return value.length >= 24 && isKey(value) && isMixedCase(value);
-	// Sentences under a `password` key are messages about one.
-	return (
-		label === 'password' &&
-		isPassword(value) &&
-		!/ .* .* .* |\bpassword\b.* | password\b/i.test(value)
-	);
-}
-
-const isMixedCase = (value: string): boolean =>
-	/^[\w+/=%-]+$/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value) && looksRandom(value);
-
-/** Judges a whole field by its name. */
-export function findSecretInField(scan: Scan): void {
-	const { text, field } = scan;
-	if (!field?.direct || text.includes(TOKEN_MARK)) return;
-	const value = text.trim();
-	const start = text.indexOf(value);
-	if (isSecret(value, field.label)) report(scan, start, start + value.length, 'secret');
-}
-
-function findAssignedSecret(scan: Scan, operator: number, start: number, label: Label): number {
+/** Judges the unquoted secret at `start`, and returns where it ends. */
+function findBareSecret(scan: Scan, label: Label, operator: number, start: number): number {
 	const { text } = scan;
-	const quoted = VALUE_IN[text[start - 1]];
-	const end = matchEnd(quoted ?? BARE_VALUE, text, start);
-	if (end < 0) return start;
-	let value = text.slice(start, end);
-	if (!quoted) {
-		value = value.replace(/[({[]/.test(value) ? /[.,;]$/ : /[.,;)}\]]{1,4}$/, '');
-		// A bare word is a variable or prose, unless it is set the way that configuration files do.
+	const end = matchEnd(BARE_VALUE, text, start);
+	const written = text.slice(start, end);
+	const value = written.replace(/[({[]/.test(written) ? /[.,;]$/ : /[.,;)}\]]{1,4}$/, '');
+	if (/^[{[]/.test(value)) return start;
+	// A plain word is a variable or prose, unless it is set the way that configuration files do.
+	if (/^[\p{L}_-]+$/u.test(value) && !looksRandom(value)) {
 		const isSetting =
-			text[operator] === '=' ? start === operator + 1 && !/pass|pwd/i.test(value) : true;
-		const isAlone = matchEnd(ENDS_LINE, text, end) >= 0 && value.length === end - start;
-		if (
-			/^[\p{L}_-]+$/u.test(value) &&
-			!looksRandom(value) &&
-			!(isSetting && (isAlone || at(text, end) === ';' || text[operator] === '='))
-		)
-			return start;
-		if (/^[{[]/.test(value)) return start;
+			text[operator] === '='
+				? start === operator + 1
+				: value === written && matchEnd(ENDS_SETTING, text, end) >= 0;
+		if (!isSetting || /pass|pwd/i.test(value)) return end;
 	}
-	if (isSecret(value, label)) report(scan, start, start + value.length, 'secret');
+	findLabelledValue(scan, label, start, start + value.length);
 	return end;
+}
+
+/** Judges the value after the operator by its key, and returns where the search goes on. */
+function findAssigned(scan: Scan, operator: number): number {
+	const { text } = scan;
+	const next = operator + 1;
+	if (text[operator] === '>' && at(text, skipBack(text, operator, ALPHANUMERIC) - 1) === '/')
+		return next;
+	const context = contextAt(scan, next, true);
+	if (!context || context === scan.field) return next;
+	const { label } = context;
+	const start = matchEnd(BEFORE_VALUE, text, next);
+	if (start === next && /[:=]/.test(at(text, next))) return next;
+	const enclosed = ENCLOSED_VALUE[text[start - 1]];
+	if (isSecretLabel(label)) {
+		if (!enclosed) return findBareSecret(scan, label, operator, start);
+		const end = matchEnd(enclosed, text, start);
+		findLabelledValue(scan, label, start, end);
+		return end;
+	}
+	const end = matchEnd(enclosed ?? REST_OF_LINE, text, start);
+	const isOneValue = end >= 0 && (enclosed || !/[a-z]{3}\. |: /.test(text.slice(start, end)));
+	findLabelledValue(scan, label, start, isOneValue ? end : undefined);
+	return start;
 }
 
 /** Reads `key: value`, `key=value` and `<key>value`, and finds IPv6 addresses on the way. */
 export function findAssignments(scan: Scan): void {
 	const { text } = scan;
-	for (
-		let next = matchEnd(NEXT_OPERATOR, text, 0);
-		next >= 0;
-		next = matchEnd(NEXT_OPERATOR, text, next)
-	) {
+	for (let next = 0; (next = matchEnd(NEXT_OPERATOR, text, next)) >= 0;) {
 		const operator = next - 1;
-		if (
-			text[operator] === ':' &&
-			at(text, next) !== ' ' &&
-			kindAt(text, operator - 1) & ALPHANUMERIC
-		) {
-			const end = findIpv6(scan, operator);
-			if (end >= 0) {
-				next = end;
-				continue;
-			}
-		}
-		if (text[operator] === '>' && at(text, skipBack(text, operator, ALPHANUMERIC) - 1) === '/')
-			continue;
-		const start = matchEnd(BEFORE_VALUE, text, next);
-		if (start === next && /[:=/]/.test(at(text, next))) continue;
-		const context = contextAt(scan, next, true);
-		if (!context || context === scan.field) continue;
-		const { label } = context;
-		if (label === 'password' || label === 'secret' || label === 'key') {
-			next = findAssignedSecret(scan, operator, start, label);
-		}
+		const mayBeAddress =
+			text[operator] === ':' && at(text, next) !== ' ' && kindAt(text, operator - 1) & ALPHANUMERIC;
+		const end = mayBeAddress ? findIpv6(scan, operator) : -1;
+		next = end >= 0 ? end : findAssigned(scan, operator);
 	}
 }

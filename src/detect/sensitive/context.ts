@@ -1,5 +1,5 @@
-import { ALPHANUMERIC, at, DIGIT, hashWord, kindAt, LETTER, LOWER } from './characters';
-import { skipBack, UNSPACED, UPPER, words } from './characters';
+import { ALPHANUMERIC, at, DIGIT, kindAt, LETTER, skipBack, UNSPACED } from './characters';
+import { Phrases, wordStart } from './phrases';
 import type { Scan } from './scan';
 import { TOKEN_MARK } from './view';
 import { VOCABULARY } from './vocabulary';
@@ -15,55 +15,21 @@ export interface Context {
 const REACH = 64;
 const MAX_CACHED_FIELDS = 5000;
 
-/** By hash; `null` marks words that are only the tail of a phrase. */
-let phrases: Map<number, Label | null> | undefined;
+const LABELS = new Phrases(VOCABULARY);
 
-function indexPhrases(): Map<number, Label | null> {
-	const index = new Map<number, Label | null>();
-	for (const [label, list] of Object.entries(VOCABULARY)) {
-		for (const phrase of words(list)) {
-			let hash: number | undefined;
-			for (const word of phrase.split(kindAt(phrase, 0) & UNSPACED ? '' : '_').reverse()) {
-				hash = hashWord(word, 0, word.length, hash);
-				if (!index.has(hash)) index.set(hash, null);
-			}
-			index.set(hash!, label as Label);
-		}
-	}
-	return index;
-}
-
-/** The start of the word that ends at `end`; a change of case, as in `apiKey`, parts words. */
-function wordStart(text: string, end: number): number {
-	const last = kindAt(text, end - 1);
-	if (last & UNSPACED) return end - 1;
-	if (last & DIGIT) return skipBack(text, end, DIGIT);
-	if (last & UPPER) return skipBack(text, end, UPPER);
-	const start = skipBack(text, end, LETTER & ~UPPER);
-	return last & LOWER && kindAt(text, start - 1) & UPPER ? start - 1 : start;
-}
-
-/** The label of the longest phrase that ends with the word at `start` to `end`. */
-function labelOf(text: string, start: number, end: number): Label | undefined {
-	phrases ??= indexPhrases();
-	let label: Label | undefined;
-	for (let hash = hashWord(text, start, end); ; hash = hashWord(text, start, end, hash)) {
-		const found = phrases.get(hash);
-		if (found === undefined) return label;
-		if (found && (found !== 'filler' || !label)) label = found;
-		for (end = start; !(kindAt(text, end - 1) & (LETTER | UNSPACED)); end--) {
-			if (end === 0 || start - end > 6 || text[end - 1] === ',') return label;
-			if (text[end - 1] === '\n' || text[end - 1] === TOKEN_MARK) return label;
-		}
-		start = wordStart(text, end);
-	}
-}
+/** These say nothing about a number further on: "call the customer on 555 0143". */
+const namesOnly = (label: Label): boolean =>
+	label === 'role' || label === 'name' || label === 'person' || label === 'thing';
 
 /**
  * The nearest label before `index` in the same sentence or key, else that of the scan's field.
  * With `directOnly`, the search ends at the first word that is neither label nor filler.
  */
-export function contextAt(scan: Scan, index: number, directOnly = false): Context | undefined {
+export function contextAt(
+	scan: Pick<Scan, 'text' | 'field'>,
+	index: number,
+	directOnly = false,
+): Context | undefined {
 	const { text, field } = scan;
 	let direct = true;
 	let sawWord = false;
@@ -76,8 +42,12 @@ export function contextAt(scan: Scan, index: number, directOnly = false): Contex
 			const isNumber = kindAt(text, start) & DIGIT;
 			// A digit that ends a key, as in `phone2`, only counts the keys.
 			const counter = end - start === 1 && (inKey || index === text.length);
-			const label = isNumber ? (counter ? 'filler' : undefined) : labelOf(text, start, end);
-			if (label === undefined) direct = false;
+			const label = isNumber
+				? counter
+					? 'filler'
+					: undefined
+				: LABELS.endingWith(text, start, end);
+			if (label === undefined || (!directOnly && namesOnly(label))) direct = false;
 			else if (label !== 'filler') return { label, direct };
 			sawWord = true;
 			end = start;
@@ -108,7 +78,8 @@ export function contextOfField(field: string, parent = ''): Context | undefined 
 	let context = fieldContexts.get(field)?.get(parent);
 	if (context === undefined) {
 		const text = `${parent.slice(-REACH)} ${field.slice(-REACH)}`;
-		context = contextAt({ text, field: undefined, spans: [] }, text.length) ?? null;
+		const scan = { text, field: undefined };
+		context = contextAt(scan, text.length, true) ?? contextAt(scan, text.length) ?? null;
 		if (field.length + parent.length > 2 * REACH) return context ?? undefined;
 		if (++cachedFields > MAX_CACHED_FIELDS) {
 			fieldContexts.clear();

@@ -1,62 +1,77 @@
-import { createLiteralFinder } from '../literals';
+import { createLiteralFinder, joinOverlaps } from '../literals';
 import type { Range, Span } from '../span';
-import { findAssignments, findSecretInField } from './assignments';
 import { contextOfField } from './context';
-import { findEmails } from './email';
 import { ENTITY_TYPES } from './entity-types';
-import { findNumbers } from './numbers';
+import { createRecogniser } from './recognise';
 import { spellingsOf } from './registered';
-import type { Scan } from './scan';
-import { findSecrets } from './secrets';
-import { findInPlainView } from './view';
+import { findInPlainView, wholeTokens } from './view';
 
 export interface SensitiveOptions {
 	/** Default: every built-in type and every pattern. */
 	types?: readonly string[];
+	/** Users' own patterns. */
 	patterns?: { type: string; find(text: string): Range[] }[];
+	/** Values that are never findings, whatever their letter case, spaces and hyphens. */
 	leaveAlone?: readonly string[];
+	/** Found wherever they appear, encoded or not. */
 	registeredSecrets?: readonly string[];
 }
 
+/** Returns sorted, disjoint spans. `field` and `parentField` name the place of the text in its item. */
 export type SensitiveFinder = (text: string, field?: string, parentField?: string) => Span[];
 
-function merge(spans: Span[]): Span[] {
-	if (spans.length < 2) return spans;
-	const merged: Span[] = [];
-	for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
-		const last = merged.at(-1);
-		if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
-		else merged.push(span);
-	}
-	return merged;
+const comparable = (value: string): string => value.toLowerCase().replace(/[\s()-]/g, '');
+
+function createLeaveAloneFilter(
+	values: readonly string[],
+): (text: string, spans: Span[]) => Span[] {
+	const whole = new Set(values.map(comparable));
+	const findValues = createLiteralFinder(values.map((value) => value.trim()));
+	return (text, spans) => {
+		// The street in a firm's full address is left alone along with it.
+		const ranges = findValues(text);
+		let next = 0;
+		return spans.filter(({ start, end }) => {
+			while (next < ranges.length && ranges[next].end < end) next++;
+			return !(ranges[next]?.start <= start) && !whole.has(comparable(text.slice(start, end)));
+		});
+	};
 }
 
 export function createSensitiveFinder(options: SensitiveOptions = {}): SensitiveFinder {
+	const { leaveAlone = [], registeredSecrets = [] } = options;
 	const types = new Set(options.types ?? ENTITY_TYPES.map(({ type }) => type));
-	const patterns = (options.patterns ?? []).filter(
-		({ type }) => options.types?.includes(type) ?? true,
-	);
-	const spellings = types.has('secret')
-		? (options.registeredSecrets ?? []).flatMap(spellingsOf)
-		: [];
-	if (spellings.length > 0) patterns.push({ type: 'secret', find: createLiteralFinder(spellings) });
-	const leftAlone = new Set(options.leaveAlone);
+	const patterns = (options.patterns ?? []).filter(({ type }) => !options.types || types.has(type));
+	const recognise = createRecogniser(types);
+	const dropLeftAlone = leaveAlone.length > 0 ? createLeaveAloneFilter(leaveAlone) : undefined;
+	const findRegistered =
+		types.has('secret') && registeredSecrets.length > 0
+			? createLiteralFinder(registeredSecrets.flatMap(spellingsOf))
+			: undefined;
+
 	return (text, field, parentField) => {
-		const spans = findInPlainView(text, (view) => {
-			const scan: Scan = {
-				text: view,
-				field: field ? contextOfField(field, parentField) : undefined,
-				spans: [],
-			};
-			findSecretInField(scan);
-			findSecrets(scan);
-			findAssignments(scan);
-			findEmails(scan);
-			findNumbers(scan);
-			return merge(scan.spans.filter(({ type }) => types.has(type)));
-		});
-		for (const { type, find } of patterns)
-			for (const range of find(text)) spans.push({ ...range, type });
-		return merge(spans).filter(({ start, end }) => !leftAlone.has(text.slice(start, end)));
+		const context = field ? contextOfField(field, parentField) : undefined;
+		let spans = findInPlainView(text, recognise, context);
+		if (patterns.length > 0) {
+			const own = patterns.flatMap((pattern) =>
+				outsideTokens(text, pattern.find(text), pattern.type),
+			);
+			spans = joinOverlaps(own.concat(spans));
+		}
+		if (dropLeftAlone && spans.length > 0) spans = dropLeftAlone(text, spans);
+		const registered = findRegistered?.(text);
+		return registered?.length
+			? joinOverlaps(outsideTokens(text, registered, 'secret').concat(spans))
+			: spans;
 	};
+}
+
+/** The sorted ranges that do not touch a vault token, as spans. */
+function outsideTokens(text: string, ranges: Range[], type: string): Span[] {
+	const tokens = ranges.length > 0 ? wholeTokens(text) : [];
+	let next = 0;
+	return ranges.flatMap(({ start, end }) => {
+		while (next < tokens.length && tokens[next].end <= start) next++;
+		return start < end && !(tokens[next]?.start < end) ? [{ start, end, type }] : [];
+	});
 }

@@ -6,9 +6,12 @@ export interface Scan {
 	text: string;
 	/** What the name of the field that holds the text says about it. */
 	field: Context | undefined;
+	types: ReadonlySet<string>;
 	spans: Span[];
+	/** Where values start that a key calls a product, firm or place. */
+	things: Set<number> | undefined;
 }
 
 export function report(scan: Scan, start: number, end: number, type: string): void {
-	scan.spans.push({ start, end, type });
+	if (scan.types.has(type)) scan.spans.push({ start, end, type });
 }

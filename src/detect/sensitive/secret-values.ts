@@ -1,5 +1,8 @@
 import { DIGIT, kindAt, LOWER, UPPER } from './characters';
+import type { Label } from './context';
 
+/** A sentence under a `password` key is a message about one. */
+const MESSAGE = /^(?:\S+ ){5}|password | password|^\S+ (?:is|must|should|cannot|not) /i;
 const PLACEHOLDER =
 	/your|example|placeholder|redacted|dummy|sample|insert|replace|change[-_]?(?:me|this|it)|[-_]here$|x{4}|\*{3}|\.{3}|[•…]|^<.*>$|^\[.*\]$|^\$[{(]|^\$[A-Z_]+\d?$|^\$[a-z_]+$|\{\{|^\{.*\}$|^%.*[%s]$|^=\{/i;
 /** Words that stand where a password would, in schemas, forms, code and documentation. */
@@ -7,10 +10,6 @@ const STAND_IN =
 	/^(?:(?:my|the|a|new|old|db|user|some|test)?[-_ ]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value)s?|true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|int|bool(?:ean)?|any|required|optional|hidden|empty|unknown|n\/a|todo|tbd)$/i;
 const CODE_OR_PATH =
 	/^[A-Za-z_$][\w$]*(?:(?:\.|->|::|\?\.)[A-Za-z_$][A-Za-z_$]*\d?)+$|^[A-Za-z_$][\w$.]*[([](?:$|[\w.$]*[)\]]$)|^[A-Z]+(?:_[A-Z]+\d{0,2})+$|^(?:~|\.{0,2})\/[\w.-]+\/|^path\/|^\w+:\/\/|^arn:/;
-
-export function isPlaceholder(value: string): boolean {
-	return PLACEHOLDER.test(value);
-}
 
 /** Whether a value that is called a password is one, rather than code or a stand-in. */
 export function isPassword(value: string): boolean {
@@ -40,4 +39,16 @@ export function isKey(value: string): boolean {
 		looksRandom(value) ||
 		(value.length >= 10 && /[a-z].*\d{3}|\d{3}.*[a-z]/i.test(value.slice(0, 80)))
 	);
+}
+
+/** A bare `key` is mostly a map's or an object's, so its value must look generated beyond doubt. */
+function isGeneratedKey(value: string): boolean {
+	const isMixedCase = /^[\w+/=%-]{24,}$/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value);
+	return isMixedCase && isKey(value) && looksRandom(value);
+}
+
+export function isSecretUnder(label: Label, value: string): boolean {
+	if (label === 'secret') return isKey(value);
+	if (label === 'key') return isGeneratedKey(value);
+	return isPassword(value) && !MESSAGE.test(value);
 }

@@ -1,7 +1,7 @@
 import { ALPHANUMERIC, at, kindAt, matchEnd } from './characters';
 import { contextAt } from './context';
 import { report, type Scan } from './scan';
-import { isKey, isPassword, isPlaceholder, looksRandom } from './secret-values';
+import { isKey, isPassword, looksRandom } from './secret-values';
 import { VENDOR_KEYS } from './vendor-keys';
 
 const SHORTEST_KEY = 20;
@@ -109,7 +109,7 @@ function findAnnouncedPasswords(scan: Scan): void {
 		if (isBasic) isSecret = /^[ -~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1'));
 		else if (isUser) isSecret &&= /curl/.test(text.slice(Math.max(0, index - 200), index));
 		else if (!isQuoted) isSecret &&= isUnlikeProse(value, match[1]);
-		if (isSecret && !isPlaceholder(value)) report(scan, start, start + value.length, 'secret');
+		if (isSecret) report(scan, start, start + value.length, 'secret');
 	}
 }
 

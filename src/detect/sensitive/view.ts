@@ -1,12 +1,24 @@
-import type { Span } from '../span';
+import type { Range, Span } from '../span';
+import { matchEnd } from './characters';
 
 /** Stands for a vault token. It is part of no value, and no context reaches across it. */
 export const TOKEN_MARK = '\x01';
 
-const MAY_DIFFER = /[\\\xa0\xad\u200b-\u2013\u202f\u2060\u2212\ufeff-\uff5e]|tok_|%40/;
-const SPELLING =
-	/tok_(?:[a-z0-9]{1,32}_){1,6}[a-z2-7]{12}|\\+(?:u[\da-fA-F]{4}|["'/nrt])?|%40|[\xa0\xad\u200b-\u200d\u2010-\u2013\u202f\u2060\u2212\ufeff\uff01-\uff5e]/g;
-const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
+// Stricter than `findTokens`: a value must not pass unscanned because `tok_x_` stands before it.
+const TOKEN = /(?:tok|TOK|Tok)\\{0,2}_(?:[A-Za-z\d]{1,11}\\{0,2}_){1,4}[A-Za-z2-7]{12}/g;
+const RESPELLED = /[\xa0\xad\u200b-\u200d\u2010-\u2013\u202f\u2060\u2212\ufeff\uff01-\uff5e]/;
+const SPELLING = new RegExp(
+	String.raw`${TOKEN.source}|\\+(?:u[\da-fA-F]{4}|["'/nrt]|[bf](?![a-z]))?|%40|${RESPELLED.source}`,
+	'g',
+);
+const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
+
+export function wholeTokens(text: string): Range[] {
+	return Array.from(text.matchAll(TOKEN), ({ 0: token, index }) => ({
+		start: index,
+		end: index + token.length,
+	}));
+}
 
 function plainCharacter(character: string): string {
 	if (character >= '\uff01' && character <= '\uff5e') {
@@ -19,7 +31,7 @@ function plainCharacter(character: string): string {
 
 function plainSpelling(spelling: string): string {
 	if (spelling.length === 1) return plainCharacter(spelling);
-	if (spelling[0] === 't') return TOKEN_MARK;
+	if (spelling[0] === 't' || spelling[0] === 'T') return TOKEN_MARK;
 	if (spelling[0] === '%') return '@';
 	const escaped = spelling.slice(spelling.lastIndexOf('\\') + 1);
 	if (escaped.length === 5) {
@@ -33,8 +45,12 @@ function plainSpelling(spelling: string): string {
  * hyphens made plain, invisible characters dropped and vault tokens blanked out. The spans, which
  * must be sorted and disjoint, are mapped back, so that they hold a whole escape or none of it.
  */
-export function findInPlainView(text: string, find: (view: string) => Span[]): Span[] {
-	if (!MAY_DIFFER.test(text)) return find(text);
+export function findInPlainView<Hint>(
+	text: string,
+	find: (view: string, hint: Hint) => Span[],
+	hint: Hint,
+): Span[] {
+	if (matchEnd(SPELLING, text, 0) < 0) return find(text, hint);
 	// From view offset `after[i]` on, the original lies `shifts[i]` characters further.
 	const after: number[] = [];
 	const shifts: number[] = [];
@@ -57,7 +73,7 @@ export function findInPlainView(text: string, find: (view: string) => Span[]): S
 		}
 		return offset + (passed > 0 ? shifts[passed - 1] : 0);
 	};
-	return find(view).map(({ start, end, type }) => ({
+	return find(view, hint).map(({ start, end, type }) => ({
 		start: original(start, false),
 		end: original(end, true),
 		type,

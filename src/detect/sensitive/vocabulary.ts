@@ -17,10 +17,7 @@ const THINGS = `product item file company business brand org organization organi
 const namesOf = (owners: string): string =>
 	owners.replace(/\S+/g, (owner) => `${owner}_name ${owner}s_name`);
 
-/**
- * The words that announce each kind of value, in field names and in prose. An underscore joins the
- * words of a phrase; case, accents and the way the words are joined in the text do not matter.
- */
+/** The words that announce each kind of value, in field names and in prose. */
 export const VOCABULARY = {
 	phone: `phone phones telephone tel mobile cell cellphone mob ph fax telefax landline whatsapp
 			hotline helpline msisdn phonenumber phoneno contact_number contact_no callback_number my_number

@@ -1,0 +1,163 @@
+import { ALPHANUMERIC, at, CASED, DIGIT, hashWord, kindAt, LETTER, LOWER } from './characters';
+import { matchEnd, skip, skipBack, UNSPACED, UPPER } from './characters';
+import { contextAt } from './context';
+import { Phrases } from './phrases';
+import { report, type Scan } from './scan';
+import * as forms from './street-forms';
+
+const STREET_WORDS = new Phrases({
+	other: forms.OTHER_STREET_TYPES.replace(/\S+/g, '$& $&s'),
+	plain: forms.PLAIN_STREET_TYPES,
+	/** Never in a street's name: "5 minutes down the road", "2 TB Hard Drive". */
+	never: `a an and or of to in on at by for from with is are was i my your our their this that per down up
+		off across along minute minutes min hour hours day days week weeks year years mile miles km am pm
+		gb tb mb hard flash usb disk google wheel test lane people cars more other different supreme
+		january february april june july september october november december`,
+});
+
+const LEADS_TO_ADDRESS = new Phrases({
+	place: 'at to from on is of in near address located visit',
+	/** The number counts something else. */
+	count: `top chapter section page step version figure table level round season episode part windows
+		january february march april may june july august september october november december`,
+});
+
+const NEXT_NUMBER = /\d+/g;
+const MOST_STREET_WORDS = 5;
+const YEAR = /(?:19|20)\d\d\b/y;
+
+function leadAt(text: string, start: number): 'place' | 'count' | undefined {
+	const wordStart = skipBack(text, start - 1, LETTER);
+	return wordStart < start - 1
+		? LEADS_TO_ADDRESS.of(hashWord(text, wordStart, start - 1))
+		: undefined;
+}
+
+function smallStreetEnd(text: string, nameStart: number): number {
+	forms.STREET_TYPED_SMALL.lastIndex = nameStart;
+	const name = forms.STREET_TYPED_SMALL.exec(text)?.[1];
+	const isName = name
+		?.split(' ')
+		.every((word) => word !== 'the' && STREET_WORDS.of(hashWord(word)) !== 'never');
+	return isName ? forms.STREET_TYPED_SMALL.lastIndex : -1;
+}
+
+/** The end of the English street name that follows the house number at `start`, or -1. */
+function englishStreetEnd(scan: Scan, start: number, nameStart: number): number {
+	const { text } = scan;
+	let streetEnd = matchEnd(forms.NUMBERED_ROAD, text, nameStart);
+	let isPlain = streetEnd >= 0;
+	let end = nameStart - 1;
+	for (let count = 0; count < MOST_STREET_WORDS && at(text, end) === ' '; count++) {
+		const wordStart = end + 1;
+		const capitalisedEnd = matchEnd(forms.STREET_WORD, text, wordStart);
+		const lettersEnd = skip(text, wordStart, CASED);
+		const kind = STREET_WORDS.of(hashWord(text, wordStart, lettersEnd));
+		if (kind === 'never' && lettersEnd - wordStart > 1) break;
+		if (count > 0 && (kind === 'plain' || (kind === 'other' && !isPlain))) {
+			streetEnd = lettersEnd;
+			isPlain = kind === 'plain';
+			if (isPlain) break;
+		}
+		if (capitalisedEnd < 0) break;
+		end = capitalisedEnd;
+	}
+	if (end < nameStart) return streetEnd;
+	const lead = leadAt(text, start);
+	if (lead === 'count') return -1;
+	if (isPlain) return streetEnd;
+	if (matchEnd(forms.TOWN_AND_POSTCODE, text, end) >= 0) return end;
+	if (streetEnd < 0) return -1;
+	// "3 Key Points" and "the 2018 Winter Park" have the shape too, so something more must speak for it.
+	if (contextAt(scan, start)?.label === 'address') return streetEnd;
+	if (matchEnd(forms.AFTER_STREET, text, streetEnd) > streetEnd) return streetEnd;
+	if (streetEnd < end || at(text, nameStart - 2) === ',') return -1;
+	const townFollows = /^(?:,| in) [A-Z]/.test(text.slice(end, end + 5));
+	if (matchEnd(YEAR, text, start) >= 0)
+		return townFollows && !/the $/i.test(text.slice(Math.max(0, start - 4), start))
+			? streetEnd
+			: -1;
+	return lead === 'place' || townFollows || nameStart - start > 3 ? streetEnd : -1;
+}
+
+function findNumberFirst(scan: Scan, start: number): number {
+	const { text } = scan;
+	const nameStart = matchEnd(forms.HOUSE_NUMBER, text, start);
+	if (nameStart < 0) return -1;
+	let end = matchEnd(forms.FRENCH_STREET, text, nameStart);
+	if (end < 0 && !(kindAt(text, nameStart) & LOWER)) end = englishStreetEnd(scan, start, nameStart);
+	if (end < 0 && !(kindAt(text, nameStart) & UPPER)) end = smallStreetEnd(text, nameStart);
+	if (end < 0) return -1;
+	end = matchEnd(forms.AFTER_STREET, text, end);
+	forms.UNIT_BEFORE.lastIndex = start;
+	report(scan, start - (forms.UNIT_BEFORE.exec(text)?.[1].length ?? 0), end, 'address');
+	return end;
+}
+
+/** Tries each of the few words before the number as the start of a street's name, farthest first. */
+function findNumberLast(scan: Scan, number: number): number {
+	const { text } = scan;
+	const starts: number[] = [];
+	let hasCapital = false;
+	for (let index = number - 1; index >= 0 && starts.length < 7 && number - index < 70; index--) {
+		const kind = kindAt(text, index);
+		if (kind & LETTER) {
+			index = skipBack(text, index, LETTER);
+			starts.push(index);
+			hasCapital ||= (kindAt(text, index) & UPPER) > 0;
+			if (!hasCapital && (starts.length > 1 || number - index > 9)) return -1;
+		} else if (!(kind & DIGIT && hasCapital) && !" .,-'’/°#".includes(text[index])) break;
+	}
+	for (const start of hasCapital ? starts.reverse() : []) {
+		const end = matchEnd(forms.STREET_THEN_NUMBER, text, start);
+		if (end > number) {
+			report(scan, start, end, 'address');
+			return end;
+		}
+	}
+	forms.POST_BOX.lastIndex = number;
+	const box = forms.POST_BOX.exec(text);
+	if (box) report(scan, number - box[1].length, number + box[0].length, 'address');
+	return -1;
+}
+
+/** Finds street lines: the number, the street and the unit, without town and postcode. */
+export function findAddresses(scan: Scan): void {
+	const { text } = scan;
+	for (let next = 0; (next = matchEnd(NEXT_NUMBER, text, next)) >= 0;) {
+		const start = skipBack(text, next, DIGIT);
+		if (next - start > 7 || kindAt(text, start - 1) & ALPHANUMERIC) continue;
+		const before = at(text, start - 1);
+		const isInCode = '.,:/-'.includes(before) && kindAt(text, start - 2) & DIGIT;
+		if (isInCode || before === '$' || before === '€' || before === '£') continue;
+		let end = findNumberFirst(scan, start);
+		if (end < 0 && (before === ' ' || before === '#')) end = findNumberLast(scan, start);
+		next = Math.max(next, end);
+	}
+}
+
+// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
+const STREET_LINE = /[^\n\r",;|<>{}=@:\x01]{3,100}(?:, ?\d{1,4}[a-z]?(?=,|$))?/y;
+const HOST_OR_CODE = /^\S*$|^(?:unknown|not |no |same |n\/a)/i;
+
+/** Reports the street line of a value that a key or field calls an address, whatever its form. */
+export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean): void {
+	const { text } = scan;
+	const end = matchEnd(STREET_LINE, text, start);
+	if (end < 0 || /[@:=]/.test(at(text, end)) || !(kindAt(text, start) & (ALPHANUMERIC | UNSPACED)))
+		return;
+	const line = text.slice(start, end).trimEnd();
+	const isUnspaced = kindAt(text, start) & UNSPACED;
+	if (!isUnspaced && (HOST_OR_CODE.test(line) || !/\p{L}{3}/u.test(line))) return;
+	const wordCount = line.split(' ').length;
+	const hasStreetType = /plain|other/.test(
+		STREET_WORDS.of(hashWord(line, line.lastIndexOf(' ') + 1)) ?? '',
+	);
+	const isLine = isWhole ? wordCount <= 10 : wordCount <= 5 && !line.includes('. ');
+	if (
+		isLine &&
+		(hasStreetType || /\d/.test(line) || (isWhole && wordCount <= 5 && kindAt(text, start) & UPPER))
+	) {
+		report(scan, start, start + line.replace(/\.$/, '').length, 'address');
+	}
+}

@@ -1,0 +1,76 @@
+import { CASED, kindAt, LETTER, matchEnd, UPPER } from '../characters';
+import type { Label } from '../context';
+import { report, type Scan } from '../scan';
+import { CUES_WITHIN } from './cues';
+import { FAMILY, GIVEN } from './lexicon-format';
+import { isTitle, readPart, type Part } from './name-parts';
+
+const WORD = String.raw`[\p{L}\p{M}]{1,30}(?:['’·-][\p{L}\p{M}]{1,30}){0,3}`;
+const NAME = new RegExp(
+	String.raw`${WORD}(?:(?:\.? |\.(?=\p{Lu})|, )${WORD}){0,5}(?![\w@/:=-]|\.\w)`,
+	'uy',
+);
+const NOBODY =
+	/^(?:unknown|anonymous|none|null|undefined|string|test|admin|user|guest|customer|n|na|tbd|true|false|name|(?:first|last|full|your) ?name)$/i;
+
+function partsOf(text: string, start: number, end: number): Part[] {
+	const parts: Part[] = [];
+	for (let index = start; index < end; index++) {
+		if (!(kindAt(text, index) & LETTER)) continue;
+		const part = readPart(text, index);
+		if (parts.length > 0 || !isTitle(part) || part.end === end) parts.push(part);
+		index = part.end;
+	}
+	return parts;
+}
+
+/**
+ * Reports the name at `start` that a key or field announces. `limit` is where the value is known
+ * to end; in running text, it ends with the capitalised words.
+ */
+export function findLabelledName(
+	scan: Scan,
+	start: number,
+	limit: number | undefined,
+	label: Label,
+): void {
+	const { text } = scan;
+	const end = matchEnd(NAME, text, start);
+	if (end < 0 || NOBODY.test(text.slice(start, end))) return;
+	const isWhole =
+		limit !== undefined && (end === limit || (end === limit - 1 && text[end] === '.'));
+	if (!(kindAt(text, start) & CASED)) {
+		const isShort = end - start > 1 && end - start <= (kindAt(text, start) & LETTER ? 40 : 8);
+		if (label === 'person' && isShort) report(scan, start, end, 'person');
+		return;
+	}
+	let parts = partsOf(text, start, end);
+	if (!isWhole) {
+		const stop = parts.findIndex(
+			(part, index) =>
+				(!(kindAt(text, part.start) & UPPER) && CUES_WITHIN.of(part.hash) !== 'particle') ||
+				part.weight === -3 ||
+				(index > 0 && text[part.start - 2] === ','),
+		);
+		if (stop >= 0) parts = parts.slice(0, stop);
+	}
+	if (parts.length === 0) return;
+	const named = parts.filter((part) => !part.isInitial && CUES_WITHIN.of(part.hash) !== 'particle');
+	if (named.length > 1 && CUES_WITHIN.of(named[named.length - 1].hash) === 'thingTail') return;
+
+	const total = named.reduce((sum, part) => sum + part.weight, 0);
+	const isCapitalised = kindAt(text, start) & UPPER;
+	const isKnown = named.some((part) => part.flags & (GIVEN | FAMILY) && part.weight > 0);
+	let isName: boolean;
+	if (label === 'person')
+		isName = isCapitalised
+			? named.length < 3 || total > -named.length
+			: total >= 0 || named.length === 1;
+	else if (named.length === 1)
+		isName =
+			total >= (isCapitalised ? (label === 'role' ? 1 : 2) : 3) && (isKnown || isCapitalised > 0);
+	else
+		isName =
+			named.every((part) => part.weight > -3) && total >= (isCapitalised ? (isKnown ? 1 : 2) : 4);
+	if (isName) report(scan, parts[0].start, parts[parts.length - 1].end, 'person');
+}

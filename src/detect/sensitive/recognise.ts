@@ -1,0 +1,57 @@
+import { joinOverlaps } from '../literals';
+import type { Span } from '../span';
+import { findAddresses } from './addresses';
+import { findAssignments } from './assignments';
+import type { Context } from './context';
+import { findEmails } from './email';
+import { findLabelledValue } from './labelled-values';
+import { findNames } from './names/in-prose';
+import { findNumbers } from './numbers';
+import type { Scan } from './scan';
+import { findSecrets } from './secrets';
+import { labelledCells } from './tables';
+
+export type Recogniser = (text: string, field: Context | undefined) => Span[];
+
+const NOT_NUMBERS = ['email', 'person', 'address'];
+/** Short values made of these, as most keys are, hold nothing unless a field name says so. */
+const PLAIN_WORD = /^[a-z_][A-Za-z_-]{0,18}$/;
+const DIGIT = /\d/;
+
+/** Runs the recognisers that the wanted types need. */
+export function createRecogniser(types: ReadonlySet<string>): Recogniser {
+	const wantsNumbers = [...types].some((type) => !NOT_NUMBERS.includes(type));
+	const [wantsSecrets, wantsEmails, wantsNames, wantsAddresses] = ['secret', ...NOT_NUMBERS].map(
+		(type) => types.has(type),
+	);
+
+	function findInValue(text: string, field: Context | undefined): Scan {
+		const scan: Scan = { text, field, types, spans: [], things: undefined };
+		const hasDigit = DIGIT.test(text);
+		if (hasDigit && wantsNumbers) findNumbers(scan);
+		if (hasDigit && wantsAddresses) findAddresses(scan);
+		if (field?.direct) {
+			const start = text.length - text.trimStart().length;
+			findLabelledValue(scan, field.label, start, Math.max(start, text.trimEnd().length));
+		}
+		findAssignments(scan);
+		if (wantsSecrets) findSecrets(scan);
+		if (wantsEmails) findEmails(scan);
+		if (wantsNames) findNames(scan);
+		return scan;
+	}
+
+	return (text, field) => {
+		if (!field && PLAIN_WORD.test(text)) return [];
+		const inText = findInValue(text, field).spans;
+		// What a column's name says comes first, so that it decides the type.
+		const inCells = labelledCells(text).flatMap(({ start, end, column }) =>
+			findInValue(text.slice(start, end), column).spans.map((span) => ({
+				start: start + span.start,
+				end: start + span.end,
+				type: span.type,
+			})),
+		);
+		return joinOverlaps(inCells.length > 0 ? inCells.concat(inText) : inText);
+	};
+}

@@ -1,0 +1,94 @@
+import { words } from './characters';
+
+const anyOf = (list: string): string => `(?:${words(list).join('|').replaceAll('.', '\\.')})`;
+/** Each word as given, capitalised and in capitals: the `i` flag would blind the rest of a pattern. */
+const inAnyCase = (list: string): string =>
+	anyOf(
+		`${list} ${list.replace(/(?<!\S)\S/g, (letter) => letter.toUpperCase())} ${list.toUpperCase()}`,
+	);
+
+const CAPITAL = 'A-ZÀ-ÞĄĆČĐĘŁŃŘŚŞŠŹŻŽА-Я';
+const SMALL = 'a-zß-ÿ\\u0100-\\u017fа-яё';
+const NAME = `[${CAPITAL}][${CAPITAL}${SMALL}'’-]{0,30}`;
+const ORDINAL = String.raw`\d{1,3}(?:st|nd|rd|th|ST|ND|RD|TH)`;
+const WORD_END = String.raw`(?![\w${CAPITAL}${SMALL}])`;
+const COMPASS = '(?:[NS][EW]?|[EW]|North|South|East|West)';
+const HOUSE = String.raw`\d{1,6}(?:[A-Za-z]|[-/]\d{1,5}[A-Za-z]?| 1/2)?`;
+const UNIT_WORD = inAnyCase('apartment apt suite ste unit flat floor fl room building bldg');
+const UNIT = String.raw`(?:${UNIT_WORD}\.? ?#?|#)(?:\d{1,5}[A-Za-z]?|[A-Z]-?\d{0,4})${WORD_END}`;
+
+/** Words that are street types and little else. */
+export const PLAIN_STREET_TYPES = `street st avenue ave av road rd boulevard blvd lane ln drive dr court ct
+	crescent cres terrace highway hwy parkway pkwy pl cir sq`;
+
+/** The other street types of the postal services of the US, the UK, Canada, Australia and India. */
+export const OTHER_STREET_TYPES = `alley annex arcade bay bayou beach bend bluff branch bridge broadway brook burg bypass
+	camp canyon cape causeway center centre chase chowk circle circuit cliff close club colony common
+	corner course cove creek crest cross crossing crossroad curve dale dam divide embankment end esplanade
+	estate expressway extension fall ferry field flat ford forest forge fork fort freeway garden gate
+	gateway glen green grove harbor harbour haven height hill hollow inlet island isle junction key knoll
+	lake land landing light loaf lock lodge loop mall manor marg meadow mew mill mission motorway mount
+	mountain nagar neck orchard oval overpass parade park pass passage path pike pine place plain plaza
+	point port prairie promenade quay radial ramp ranch rapid rest ridge rise river route row rue run
+	shoal shore skyway spring spur square station stravenue stream summit ter throughway trace track
+	trafficway trail trl tunnel turnpike underpass union vale valley via viaduct view village ville vista
+	walk wall way well wharf wood wy wynd yard`;
+
+/** "221B Baker Street", "350 5th Ave NW": the words after a house number, each to be looked up. */
+export const HOUSE_NUMBER = new RegExp(`${HOUSE},? (?=[A-Za-zÀ-Þ\\d])`, 'y');
+export const STREET_WORD = new RegExp(
+	String.raw`(?:(?:[NSEW]|St|Mt|Dr|Jr|[A-Z])\.(?= )|${NAME}|${ORDINAL})${WORD_END}`,
+	'y',
+);
+export const AFTER_STREET = new RegExp(
+	String.raw`(?: ${COMPASS}(?=[,.\n]|$| ${UNIT}))?(?:\.?,? ${UNIT}){0,2}`,
+	'y',
+);
+export const UNIT_BEFORE = new RegExp(`(?<=(${UNIT},? ))`, 'y');
+export const TOWN_AND_POSTCODE = new RegExp(
+	String.raw`(?:,? ${UNIT})?[,\n] ?(?:${NAME},? ){1,4}(?:[A-Z]{2},? \d{5}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d|(?:NSW|VIC|QLD|WA|SA|TAS|ACT) \d{4})`,
+	'y',
+);
+export const STREET_TYPED_SMALL = new RegExp(
+	String.raw`((?:[a-z]{1,20} |${ORDINAL} ){1,3}?)(?:street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|drive|crescent|terrace|parkway)${WORD_END}`,
+	'y',
+);
+export const NUMBERED_ROAD =
+	/(?:Broadway|(?:County Road|State Route|Highway|Hwy|Route) \d{1,4})\b/y;
+
+const LINK = String.raw`(?:(?:de|du|des|del|della|delle|dei|degli|di|da|do|dos|das|la|las|le|les|los|el|al|e|y|aux?|von|van|der|den|i|św\.|gen\.|ks\.|Dr\.|[A-Z]\.) |(?:[dl]|dell)['’])`;
+const LINKED_NAMES = String.raw`${LINK}{0,3}(?:\d{1,2} ${LINK}?)?${NAME}(?: ${LINK}{0,2}${NAME}){0,4}`;
+const FRENCH_TYPE =
+	inAnyCase(`rue avenue av. boulevard bd bd. chemin allée impasse quai place route cours
+	passage ruelle chaussée square faubourg`);
+
+/** "12 bis, rue de la Paix". */
+export const FRENCH_STREET = new RegExp(
+	String.raw`(?:(?:bis|ter),? )?(?:${FRENCH_TYPE} ${LINKED_NAMES}|(?:rue|impasse|allée|chemin) ${LINK}{0,3}[${SMALL}-]{3,30})`,
+	'y',
+);
+
+const LEADING_TYPE = `(?:${inAnyCase(`calle c/ avenida avda. av. paseo plaza camino carretera carrer carrera ronda
+	travesía pasaje glorieta callejón calzada viale piazza piazzale corso vicolo strada contrada rua
+	travessa praça alameda estrada rodovia rue chemin ul. ulica ulicy al. aleja aleje alei pl. plac os.
+	osiedle str. jalan jl. ул. улица проспект пр. пер.`)}|Via|VIA|Largo|Avenue|Boulevard|via(?= ${NAME} ${NAME}))`;
+const ENDING = `straße strasse str. str gasse weg allee platz damm ufer chaussee steig pfad straat laan gracht
+	plein kade dijk singel dreef gatan gata vägen gränd vej gade veien vegen katu`;
+const SEPARATE_TYPE = inAnyCase(
+	'straße strasse str. gasse weg allee platz damm ring ufer landstraße utca út caddesi sokak',
+);
+const LATE_HOUSE = String.raw`,? (?:(?:[Nn][º°o]\.?|[Nn]r?\.|núm\.|número|д\.|#) ?)?\d{1,5}(?:[A-Za-z]|-\d{1,4}| [a-h](?=,))?(?:/\d{1,4}[A-Za-z]?|,? (?:m\.|lok\.|кв\.|apto\.?) ?\d{1,4})?(?![\w%]|[.,:]\d)`;
+
+/** Forms in which the number comes last: "Hauptstraße 5", "Calle Mayor, 12", "ul. Długa 5/7". */
+export const STREET_THEN_NUMBER = new RegExp(
+	`(?:${[
+		`${LEADING_TYPE} ?${LINKED_NAMES}`,
+		`(?:(?:Alte|Neue|Große|Kleine|Lange|Oude|Nieuwe|Van) )?(?:${NAME}(?:${anyOf(ENDING)}|(?<=[ns])ring|(?<=n)tie)|${NAME}[ -]${SEPARATE_TYPE})`,
+		String.raw`(?:Am|An der|An den|Auf dem|Auf der|Im|In der|Zum|Zur|Unter den) ${NAME}(?: ${NAME})?(?= \d{1,3}[a-z]?,? \d{4,5} [${CAPITAL}])`,
+		String.raw`${NAME}(?= \d{1,3}[a-z]?[,\n] ?(?:\d{5}|\d{4} ?[A-Z]{2}|\d\d-\d{3}) [${CAPITAL}][${SMALL}])`,
+	].join('|')})${LATE_HOUSE}`,
+	'y',
+);
+
+export const POST_BOX =
+	/(?<=\b((?:P\.? ?O\.? Box|Post Office Box|GPO Box|(?:PSC|Unit) \d{4},? Box|Postfach|Postbus|Boîte postale|Apartado|Caixa Postal|Casella Postale) #?))\d{1,7}\b/iy;

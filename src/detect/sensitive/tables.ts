@@ -1,0 +1,59 @@
+import { matchEnd } from './characters';
+import { contextOfField, type Context } from './context';
+
+/** A line of short column names, with the delimiter captured. */
+const HEADER =
+	/^[ |]{0,2}"?[\p{L}_][\p{L}\d_ .#/()-]{0,40}"?([,;\t|])(?:[ "]{0,2}[\p{L}\d_ .#/()-]{0,40}"? ?\1){0,200}[ "]{0,2}[\p{L}\d_ .#/()-]{0,40}"?\r?$/u;
+const QUOTED_CELL = / ?"(?:[^"]|""){0,4096}"/y;
+const LONGEST_HEADER = 4096;
+const MOST_LINES_BEFORE_HEADER = 4;
+
+export interface Cell {
+	start: number;
+	end: number;
+	column: Context;
+}
+
+function cellsBelow(
+	text: string,
+	from: number,
+	delimiter: string,
+	columns: (Context | undefined)[],
+): Cell[] {
+	const cells: Cell[] = [];
+	let row: Cell[] = [];
+	for (let start = from, index = 0; start <= text.length;) {
+		const quotedEnd = matchEnd(QUOTED_CELL, text, start);
+		let end = Math.max(start, quotedEnd);
+		while (end < text.length && text[end] !== delimiter && text[end] !== '\n') end++;
+		const column = columns[index++];
+		if (column && quotedEnd < 0) row.push({ start, end, column });
+		else if (column) row.push({ start: text.indexOf('"', start) + 1, end: quotedEnd - 1, column });
+		if (text[end] !== delimiter) {
+			// Prose has commas too, but not the same number on each line.
+			if (index === columns.length) cells.push(...row);
+			row = [];
+			index = 0;
+		}
+		start = end + 1;
+	}
+	return cells;
+}
+
+/** The cells of a CSV, TSV or Markdown table whose column names say what they hold. */
+export function labelledCells(text: string): Cell[] {
+	for (let start = 0, line = 0; line <= MOST_LINES_BEFORE_HEADER; line++) {
+		const end = text.indexOf('\n', start);
+		if (end < 0 || end > LONGEST_HEADER) break;
+		const header = text.slice(start, end);
+		const delimiter = HEADER.exec(header)?.[1];
+		start = end + 1;
+		const names = delimiter ? header.split(delimiter).map((name) => name.trim()) : [];
+		if (!names.at(-1) && names.length < 3) continue;
+		const columns = names
+			.map((name) => contextOfField(name))
+			.map((column) => (column?.direct ? column : undefined));
+		if (columns.some(Boolean)) return cellsBelow(text, start, delimiter!, columns);
+	}
+	return [];
+}
