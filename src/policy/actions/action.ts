@@ -29,6 +29,10 @@ export interface ShellAction extends Located {
 	receives: number;
 	/** `Origin` bits of the text that it runs as code. */
 	runs: number;
+	/** It is given input, by a pipe or a redirection. */
+	fed?: boolean;
+	/** What it does to files is known, and stands in actions of its own. */
+	understood?: boolean;
 	/** Variables that are set for this command. */
 	sets?: string[];
 	/** Source text for an interpreter other than a shell. */

@@ -1,13 +1,31 @@
 import type { Action, ShellAction } from '../actions';
 import { comparable } from '../actions/paths';
+import { ACCESS_RULES } from './access';
 import type { ActionRule, RuleContext } from './action-rule';
+import { CLOUD_RULES } from './cloud';
 import { CommandPattern, commandWords, onlyRehearses } from './command-pattern';
+import { DATABASE_RULES } from './database';
+import { EXECUTION_RULES } from './execution';
+import { FILE_RULES } from './files';
 import { GIT_RULES } from './git';
 import type { RuleInfo } from './rule';
+import { SECRET_RULES } from './secrets';
+import { SYSTEM_RULES } from './system';
+import { TAMPERING_RULES } from './tampering';
 
 export type { ActionRule } from './action-rule';
 
-export const ACTION_RULES: readonly ActionRule[] = [...GIT_RULES];
+export const ACTION_RULES: readonly ActionRule[] = [
+	...TAMPERING_RULES,
+	...FILE_RULES,
+	...GIT_RULES,
+	...DATABASE_RULES,
+	...CLOUD_RULES,
+	...EXECUTION_RULES,
+	...ACCESS_RULES,
+	...SYSTEM_RULES,
+	...SECRET_RULES,
+];
 
 export interface RuleMatch {
 	rule: RuleInfo;

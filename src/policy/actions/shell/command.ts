@@ -2,7 +2,7 @@ import type { ShellAction } from '../action';
 import { resolvePath } from '../paths';
 import { originsOf, unknown, type Value } from '../reading';
 import { runAsScript } from './interpreters';
-import { handlerFor, programName } from './programs';
+import { handlerFor, programName, touchesKnownFiles } from './programs';
 import type { Scope } from './scope';
 import { runWrapped } from './wrappers';
 
@@ -38,6 +38,8 @@ export function runCommand(scope: Scope, words: Value[], stdin?: Value, sets?: s
 		receives,
 		runs: name.origins,
 		sets,
+		fed: stdin !== undefined,
+		understood: touchesKnownFiles(program),
 	});
 	const call: Call = { scope, program, args, stdin, action };
 

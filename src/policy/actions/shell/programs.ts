@@ -37,6 +37,12 @@ function allHandlers(): Map<string, Handler | undefined> {
 
 export const handlerFor = (program: string): Handler | undefined => allHandlers().get(program);
 
+/** Interpreters and database clients may do anything with a file that they are given. */
+export function touchesKnownFiles(program: string): boolean {
+	const opensAnything = /^(?:python|py|node|perl|ruby|php|sqlite3?|duckdb|docker|podman)$/;
+	return handlerFor(program) !== undefined && !opensAnything.test(program);
+}
+
 function plainName(spelled: string): string {
 	return baseName(spelled)
 		.toLowerCase()
