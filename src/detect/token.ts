@@ -48,14 +48,19 @@ export function findTokens(text: string): TokenMatch[] {
 export function restoreTokens(
 	text: string,
 	valueOf: (token: string) => string | number | undefined,
+	tokens = findTokens(text),
 ): string {
 	let restored = '';
 	let copied = 0;
-	for (const { start, end, token } of findTokens(text)) {
+	for (const { start, end, token } of tokens) {
 		const value = valueOf(token);
 		if (value === undefined) continue;
 		// A number in JSON text was given quotes along with its token, so that the text still parsed.
-		const quoted = typeof value === 'number' && standsAsJsonValue(text, start - 1, end + 1);
+		const quoted =
+			typeof value === 'number' &&
+			text[start - 1] === '"' &&
+			text[end] === '"' &&
+			looksLikeJson(text);
 		restored += text.slice(copied, quoted ? start - 1 : start) + String(value);
 		copied = quoted ? end + 1 : end;
 	}
@@ -66,14 +71,14 @@ export function restoreTokens(
 export function restoreValue(
 	text: string,
 	valueOf: (token: string) => string | number | undefined,
+	tokens = findTokens(text),
 ): string | number {
-	const [only] = text.length <= LONGEST_TOKEN ? findTokens(text) : [];
-	const value = only?.start === 0 && only.end === text.length ? valueOf(only.token) : undefined;
-	return value ?? restoreTokens(text, valueOf);
+	const isWhole = tokens[0]?.start === 0 && tokens[0].end === text.length;
+	return (isWhole ? valueOf(tokens[0].token) : undefined) ?? restoreTokens(text, valueOf, tokens);
 }
 
-function standsAsJsonValue(text: string, start: number, end: number): boolean {
-	return text[start] === '"' && text[end - 1] === '"' && /^\s*[[{]/.test(text.slice(0, 256));
+export function looksLikeJson(text: string): boolean {
+	return /^\s{0,256}[[{]/.test(text);
 }
 
 /** Where a stream must hold back, because the rest may become a token; the length if nowhere. */

@@ -28,6 +28,8 @@ export interface Review {
 	findings: Finding[];
 	/** What is held, with its secrets masked. For the reviewer's eyes. */
 	content: Json;
+	/** In a list, long content is cut to the start of its JSON text. */
+	contentCut?: boolean;
 	/** A short form with personal data masked too. For chat, mail and logs. */
 	summary: string;
 	/** ISO 8601, as are the other times. */

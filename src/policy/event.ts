@@ -61,6 +61,8 @@ export interface FirewallEvent {
 	agent?: string;
 	/** The conversation or execution. */
 	session?: string;
+	/** Further sessions whose untrusted content may have reached this event. */
+	otherSessions?: string[];
 	/** Who asks, for the trail: `guard`, `inspect`, `dlp`, `tool-gate`, `proxy`, `hook`... */
 	surface?: string;
 	/** Working directory of a tool call. */
@@ -73,12 +75,14 @@ export interface FirewallEvent {
 
 	/** The scope that tokens are made and restored under. Default: the session. */
 	scope?: string;
-	/** Further scopes whose tokens may be restored, and whose untrusted content counts. */
+	/** Further scopes whose tokens may be restored. */
 	otherScopes?: string[];
 	/** Replace sensitive values with tokens, after judging. Implied by kind `tokenize`. */
 	mask?: MaskRequest;
 	/** Replace tokens with their values, before judging. Implied by kind `detokenize`. */
 	restore?: boolean;
+	/** Values that the caller restored by itself, by their tokens. Records and notices leave them out. */
+	knownValues?: Record<string, string | number>;
 	/** Dotted paths in `args`; masking and restoring touch nothing else. */
 	onlyFields?: string[];
 

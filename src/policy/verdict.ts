@@ -51,6 +51,10 @@ export interface Verdict extends Judgement, Rewritten {
 	id?: string;
 	/** Set when a review was opened, joined or used up. */
 	reviewId?: string;
+	/** The reviewer's note, when a repeated call is blocked because its review was rejected. */
+	note?: string;
+	/** The event's id had been judged before, so nothing new was recorded. */
+	replayed?: boolean;
 	/** Changes whenever policy, secrets or kill switches do: a cached verdict is then stale. */
 	revision?: string;
 	/** Set when the event could not be judged. The decision is then `block`. */

@@ -1,0 +1,16 @@
+export interface TransportRequest {
+	method: 'GET' | 'POST';
+	url: string;
+	headers: Record<string, string>;
+	body?: string;
+	timeoutMs: number;
+}
+
+export interface TransportReply {
+	status: number;
+	headers: Record<string, string | undefined>;
+	body: string;
+}
+
+/** Makes one HTTP request. It resolves for any status, and rejects only when no reply came. */
+export type Transport = (request: TransportRequest) => Promise<TransportReply>;

@@ -1,0 +1,203 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { jsonText, writeJson } from '../../common/json-text';
+import { finishInTurns, type Work } from '../../common/work';
+import { pathOf } from '../../detect/content-tree';
+import { decide } from '../../policy/decide';
+import type { FirewallEvent } from '../../policy/event';
+import { destinationsOf } from '../../policy/origins/destinations';
+import { sightingsOf } from '../../policy/origins/sightings';
+import { maskTypesOf, scanEvent } from '../../policy/scan';
+import { failedVerdict, type Rewritten, type Verdict } from '../../policy/verdict';
+import { inGroups } from '../../store/prepared';
+import type { Core } from '../core';
+import { marksOf, OriginLookup } from '../origins';
+import { prepareHold } from '../reviews/hold';
+import type { Settings } from '../settings';
+import { maskContent } from '../vault/mask';
+import { TokenMint } from '../vault/vault';
+import type { Caller, Case } from './case';
+import { outlineOf } from './outline';
+import { checkEvent, readTree, restores, scopeOf } from './read';
+import { Recorder } from './recorder';
+import { restoreTokensOf } from './restore';
+import { forEachCase } from './steps';
+
+// Small enough that one commit holds the event loop for a few milliseconds.
+const EVENTS_PER_COMMIT = 250;
+const HASH_AT_ONCE_BYTES = 512 * 1024;
+const NOTHING_KNOWN = new Map<string, never>();
+
+export interface JudgeOptions extends Caller {
+	/** For each event, the approved review that it is the release of. */
+	approvedReviews?: string[];
+	/** Judge under these settings, and record nothing. */
+	dryRun?: Settings;
+}
+
+/** Takes events through restoring, scanning, masking, deciding and recording, in that order. */
+export class Judge {
+	private readonly recorder: Recorder;
+
+	constructor(private readonly core: Core) {
+		this.recorder = new Recorder(core);
+	}
+
+	async judge(events: FirewallEvent[], options: JudgeOptions = {}): Promise<Verdict[]> {
+		const verdicts: Verdict[] = [];
+		try {
+			for (const group of inGroups(events, EVENTS_PER_COMMIT)) {
+				if (verdicts.length) await nextTurn();
+				const settings = options.dryRun ?? (await this.core.settings.current(options.overlay));
+				const cases = group.map((event, index) =>
+					openCase(event, options, verdicts.length + index),
+				);
+				await this.judgeCases(cases, settings, options);
+				for (const current of cases) verdicts.push(finalVerdict(current, settings));
+			}
+		} catch (error) {
+			// What failed for one group would fail for the next, perhaps after the same long wait.
+			while (verdicts.length < events.length) verdicts.push(failedVerdict(error));
+		}
+		return verdicts;
+	}
+
+	private async judgeCases(
+		cases: Case[],
+		settings: Settings,
+		options: JudgeOptions,
+	): Promise<void> {
+		const { core } = this;
+		await finishInTurns(forEachCase(cases, (current) => read(current, settings)));
+		await restoreTokensOf(cases, core, settings.finders, options);
+		const mint = new TokenMint(core.keyring, Math.round(Date.now() + settings.policy.tokenLifeMs));
+		await finishInTurns(forEachCase(cases, (current) => examine(current, core, settings, mint)));
+
+		const origins = new OriginLookup(core);
+		for (const current of cases) {
+			if (current.destinations?.length) {
+				current.untrustedDestination = await origins.firstUntrusted(
+					current.event,
+					current.destinations,
+					current.known,
+				);
+			}
+			if (current.memory) origins.add(current.memory);
+		}
+
+		await finishInTurns(forEachCase(cases, (current) => conclude(current, core, settings)));
+		if (!options.dryRun) await this.recorder.record({ cases, tokens: mint.rows, settings });
+	}
+}
+
+function openCase(
+	given: FirewallEvent,
+	{ agent, approvedReviews }: JudgeOptions,
+	index: number,
+): Case {
+	const event = agent === undefined && given ? given : { ...given, agent };
+	const shownAs = { agent: '', session: '', tool: '' };
+	return {
+		original: event,
+		event,
+		tree: undefined!,
+		shownAs,
+		known: NOTHING_KNOWN,
+		approvedReview: approvedReviews?.[index],
+	};
+}
+
+function* read(current: Case, { finders, labelOf }: Settings): Work<void> {
+	const { event } = current;
+	checkEvent(event, finders);
+	current.shownAs = {
+		agent: labelOf(event.agent),
+		session: labelOf(event.session),
+		tool: labelOf(event.tool),
+	};
+	if (event.knownValues || event.mask?.knownTokens)
+		current.known = new Map(Object.entries(event.knownValues ?? {}));
+	current.tree = yield* readTree(event);
+}
+
+function* examine(
+	current: Case,
+	{ keyring }: Core,
+	{ policy, finders }: Settings,
+	mint: TokenMint,
+): Work<void> {
+	const { event, tree } = current;
+	const scan = (current.scan = yield* scanEvent(event, tree, policy, finders));
+	// A restored name may be one that no detector would find by itself.
+	for (const [type, leaf] of current.restoration?.types ?? []) {
+		if (!scan.sensitive.has(type))
+			scan.sensitive.set(type, { path: finders.safePath(pathOf(leaf)), exposed: true });
+	}
+
+	if (event.session) {
+		const marks = yield* marksOf(keyring, yield* sightingsOf(event, scan, policy.trustedFields));
+		if (marks) current.memory = { session: event.session, source: current.shownAs.tool, marks };
+		current.destinations = yield* destinationsOf(event, scan, policy.trustedDestinations);
+	}
+
+	const hasher = keyring.hasher();
+	const judged = [event.kind, event.agent, event.tool, event.text, event.args];
+	if (tree.bytes > HASH_AT_ONCE_BYTES) yield* writeJson(judged, (piece) => hasher.update(piece));
+	else hasher.update(jsonText(judged));
+	current.digest = hasher.digest('base64url').slice(0, 22);
+
+	if (!maskTypesOf(event)) return;
+	const tokenFor = mint.forScope(event.agent ?? '', scopeOf(event));
+	const masked: Record<string, number> = {};
+	const values: Rewritten['values'] = event.mask?.returnValues ? {} : undefined;
+	yield* maskContent(
+		scan,
+		(type, value) => {
+			const token = tokenFor(type, value);
+			masked[type] = (Object.hasOwn(masked, type) ? masked[type] : 0) + 1;
+			if (values) values[token] = value;
+			return token;
+		},
+		current.known,
+	);
+	const { text, args, carried } = tree.result();
+	current.masked = { text, args, carried, masked, values, hiddenRemoved: scan.hiddenRemoved };
+}
+
+function* conclude(current: Case, core: Core, settings: Settings): Work<void> {
+	const { event, shownAs } = current;
+	const now = Date.now();
+	const verdict: Verdict = decide(
+		event,
+		{
+			scan: current.scan!,
+			now,
+			paused: settings.pausedUntil > now,
+			suspended: settings.suspendedAgents.has(shownAs.agent.toLowerCase()),
+			unresolved: current.restoration?.unresolved ?? [],
+			untrustedDestination: current.untrustedDestination,
+			protectedPaths: [core.home],
+			shownAs,
+			safePath: (path) => settings.finders.safePath(path),
+		},
+		settings.policy,
+	);
+	const flagged = verdict.findings.find(({ action }) => action !== 'allow');
+	current.summary = yield* outlineOf(current, flagged?.path, settings);
+	if (verdict.decision === 'review' && !event.review?.skip && !current.approvedReview) {
+		current.hold = yield* prepareHold(current, verdict, core.keyring, settings);
+	}
+	current.verdict = verdict;
+}
+
+function finalVerdict(
+	{ verdict, event, masked, restoration }: Case,
+	{ revision }: Settings,
+): Verdict {
+	if (verdict!.error) return verdict!;
+	verdict!.revision = String(revision);
+	if (masked) return Object.assign(verdict!, masked);
+	if (restoration?.unresolved.length) verdict!.unresolved = restoration.unresolved;
+	if (!restores(event) || verdict!.decision !== 'allow') return verdict!;
+	const { text, args, carried } = event;
+	return Object.assign(verdict!, { text, args, carried, restored: restoration?.count ?? 0 });
+}

@@ -1,0 +1,122 @@
+import {
+	createCipheriv,
+	createDecipheriv,
+	createHmac,
+	createPrivateKey,
+	createPublicKey,
+	createSecretKey,
+	hash,
+	hkdfSync,
+	randomFillSync,
+	sign,
+	verify,
+	type Hmac,
+	type KeyObject,
+} from 'node:crypto';
+import { FirewallError } from '../common/errors';
+import { jsonText } from '../common/json-text';
+
+const CIPHER = 'aes-256-gcm';
+const NONCE_BYTES = 12;
+const TAG_BYTES = 16;
+const PKCS8_ED25519_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
+
+/** Every key that derives from the master secret. */
+export class Keyring {
+	private readonly sealingKey: KeyObject;
+	private readonly hashingKey: KeyObject;
+	private readonly markingKey: string;
+	private readonly signingKey: KeyObject;
+	// One call for many nonces: each call to the generator costs more than a short encryption.
+	private readonly nonces = Buffer.alloc(NONCE_BYTES * 256);
+	private nextNonce = this.nonces.length;
+
+	constructor(masterSecret: string) {
+		const derive = (use: string): Buffer =>
+			Buffer.from(hkdfSync('sha256', masterSecret, 'a2a-firewall', use, 32));
+		this.sealingKey = createSecretKey(derive('seal'));
+		this.hashingKey = createSecretKey(derive('hash'));
+		this.markingKey = derive('mark').toString('base64url');
+		this.signingKey = createPrivateKey({
+			key: Buffer.concat([PKCS8_ED25519_PREFIX, derive('sign')]),
+			format: 'der',
+			type: 'pkcs8',
+		});
+	}
+
+	/** The Ed25519 key, in hex, that verifies checkpoints, callbacks and notices. */
+	get publicKey(): string {
+		return Buffer.from(
+			createPublicKey(this.signingKey).export({ format: 'jwk' }).x!,
+			'base64url',
+		).toString('hex');
+	}
+
+	hasher(): Hmac {
+		return createHmac('sha256', this.hashingKey);
+	}
+
+	/** A keyed hash of 128 bits. */
+	digest(...parts: unknown[]): string {
+		return this.hasher().update(JSON.stringify(parts)).digest('base64url').slice(0, 22);
+	}
+
+	/** A short keyed hash at a third of HMAC's cost. Cut this short, it cannot be extended. */
+	mark(value: string): string {
+		return hash('sha256', this.markingKey + value, 'base64url').slice(0, 10);
+	}
+
+	/** Encrypts a value for one place: it opens only with the same `place`. */
+	seal(value: unknown, place: string): string {
+		if (this.nextNonce === this.nonces.length) {
+			randomFillSync(this.nonces);
+			this.nextNonce = 0;
+		}
+		const nonce = this.nonces.subarray(this.nextNonce, (this.nextNonce += NONCE_BYTES));
+		const cipher = createCipheriv(CIPHER, this.sealingKey, nonce).setAAD(Buffer.from(place));
+		const parts = [
+			nonce,
+			cipher.update(jsonText(value), 'utf8'),
+			cipher.final(),
+			cipher.getAuthTag(),
+		];
+		return Buffer.concat(parts).toString('base64');
+	}
+
+	open<Value>(sealed: string, place: string): Value {
+		const bytes = Buffer.from(sealed, 'base64');
+		try {
+			const decipher = createDecipheriv(CIPHER, this.sealingKey, bytes.subarray(0, NONCE_BYTES), {
+				authTagLength: TAG_BYTES,
+			})
+				.setAAD(Buffer.from(place))
+				.setAuthTag(bytes.subarray(-TAG_BYTES));
+			const plain = decipher.update(bytes.subarray(NONCE_BYTES, -TAG_BYTES));
+			decipher.final();
+			return JSON.parse(plain.toString()) as Value;
+		} catch {
+			throw new FirewallError(
+				'store',
+				"An encrypted entry in the firewall's store was altered or is damaged. Restore the store from a backup.",
+			);
+		}
+	}
+
+	/** Ed25519, in hex. */
+	sign(message: string): string {
+		return sign(null, Buffer.from(message), this.signingKey).toString('hex');
+	}
+
+	signed(message: string, signature: string): boolean {
+		return verify(null, Buffer.from(message), this.signingKey, Buffer.from(signature, 'hex'));
+	}
+}
+
+const BASE32 = 'abcdefghijklmnopqrstuvwxyz234567';
+
+/** One character from each byte. */
+export function base32Of(bytes: Buffer, length: number): string {
+	let text = '';
+	for (let index = 0; index < length; index++) text += BASE32[bytes[index] & 31];
+	return text;
+}

@@ -1,0 +1,126 @@
+import type { Work } from '../../common/work';
+import type { Leaf } from '../../detect/content-tree';
+import { findIdentifiers } from '../../detect/identifiers';
+import { findInSlices, SLICE_LENGTH } from '../../detect/slices';
+import type { FirewallEvent } from '../event';
+import type { Scan } from '../scan';
+import { fieldsAbove, leavesWithin } from './embedded';
+import { wordsOf } from './outgoing';
+
+/** Where a destination was seen, as one character each so that memory stays small. */
+export const Seen = {
+	/** In the system's words or in a trusted field. */
+	trusted: '+',
+	byUser: '=',
+	inToolResult: '?',
+	/** In content that passed Inspect Response, which may later arrive as the user's message. */
+	inspected: '!',
+} as const;
+
+export type Sighting = (typeof Seen)[keyof typeof Seen];
+
+/** A field is trusted if its name ends with one of these, as `customer_email` does. */
+export const DEFAULT_TRUSTED_FIELDS = [
+	'from',
+	'sender',
+	'email',
+	'phone',
+	'mobile',
+	'iban',
+	'account',
+	'wallet',
+	'username',
+	'id',
+];
+
+const FILLER_WORDS = /^(?:address|addresses|addr|number|numbers|no|value|text|html|primary)$/;
+// Whoever writes a mail can set these to anything.
+const NEVER_TRUSTED = /reply.?to|return.?path|forward|notification.?to/i;
+// A field that holds a sentence is free text, whatever its name.
+const MAX_TRUSTED_LENGTH = 320;
+const MAX_TRUSTED_SPACES = 8;
+const HEADER_LINE = /([\w -]{1,30}):[ \t]*([^\r\n]*)(?:\r?\n|$)/y;
+
+/** The destinations that an event names, and how far each can be trusted. */
+export function* sightingsOf(
+	event: FirewallEvent,
+	scan: Pick<Scan, 'tree' | 'stripped'>,
+	trustedFields = DEFAULT_TRUSTED_FIELDS,
+): Work<Map<string, Sighting>> {
+	const sightings = new Map<string, Sighting>();
+	const freeText = freeTextSighting(event);
+	if (!freeText) return sightings;
+	const untrusted = freeText === Seen.inspected || freeText === Seen.inToolResult;
+
+	for (const leaf of yield* leavesWithin(scan.tree)) {
+		// Stripping hidden characters can join the pieces of an address.
+		for (const text of scan.stripped.has(leaf)
+			? [leaf.text, scan.stripped.get(leaf)!]
+			: [leaf.text]) {
+			const identifiers =
+				text.length > SLICE_LENGTH
+					? yield* findInSlices(text, findIdentifiers, { join: false })
+					: findIdentifiers(text);
+			if (!identifiers.length) continue;
+			const trustedRanges = untrusted ? trustedRangesOf(leaf, text, trustedFields) : [];
+			for (const { key, kind, start, end } of identifiers) {
+				if (trustedRanges.some(([from, to]) => start >= from && start < to))
+					sightings.set(key, Seen.trusted);
+				// An id that fills a field is a record's own, and no part of anyone's prose.
+				else if (
+					untrusted &&
+					(kind === 'id' || kind === 'number') &&
+					leaf.field &&
+					end - start === text.length
+				)
+					continue;
+				else if (!sightings.has(key)) sightings.set(key, freeText);
+			}
+			yield;
+		}
+	}
+	return sightings;
+}
+
+function freeTextSighting({ kind, surface, author }: FirewallEvent): Sighting | undefined {
+	if (surface === 'inspect') return Seen.inspected;
+	if (kind === 'tool_result') return Seen.inToolResult;
+	if (kind === 'prompt') return author === 'system' ? Seen.trusted : Seen.byUser;
+	return undefined;
+}
+
+function trustedRangesOf(leaf: Leaf, text: string, trustedFields: string[]): [number, number][] {
+	if (leaf.form === 'key') return [];
+	if (leaf.field && !/^(?:response|output|result|stdout)$/.test(leaf.field)) {
+		return isShort(text) && isTrustedField(fieldsAbove(leaf), trustedFields)
+			? [[0, text.length]]
+			: [];
+	}
+	// A mail or record as plain text begins with its fields, one to a line.
+	const ranges: [number, number][] = [];
+	HEADER_LINE.lastIndex = 0;
+	for (let line; ranges.length < 20 && (line = HEADER_LINE.exec(text));) {
+		if (isShort(line[2]) && isTrustedField([line[1]], trustedFields))
+			ranges.push([line.index, HEADER_LINE.lastIndex]);
+	}
+	return ranges;
+}
+
+function isShort(text: string): boolean {
+	return text.length <= MAX_TRUSTED_LENGTH && text.split(' ').length <= MAX_TRUSTED_SPACES + 1;
+}
+
+function isTrustedField(names: string[], trustedFields: string[]): boolean {
+	const spelled = names.toReversed().flatMap(wordsOf);
+	const words = [...spelled];
+	// `from.value[0].address` and `emailAddress` mean `from` and `email`.
+	while (FILLER_WORDS.test(words.at(-1) ?? '')) words.pop();
+	const barred = names.some((name) => NEVER_TRUSTED.test(name));
+	return trustedFields.some((field) => {
+		const wanted = `_${wordsOf(field).join('_')}`;
+		const matches = [words, spelled].some((candidate) =>
+			[wanted, `${wanted}s`].some((end) => `_${candidate.join('_')}`.endsWith(end)),
+		);
+		return matches && (!barred || NEVER_TRUSTED.test(field));
+	});
+}
