@@ -1,5 +1,4 @@
 import type { INode } from 'n8n-workflow';
-import { ABOVE_500 } from '../nodes/support';
 import {
 	FIREWALL_CREDENTIAL,
 	firewallNode,
@@ -36,7 +35,7 @@ function example(name: string, waitParameters = {}) {
 	return json;
 }
 
-const guard = () => firewallNode('Guard', 'a2aFirewallGuard', { reviewWhen: ABOVE_500 });
+const guard = () => readExample('review-wait-resolve').nodes.find(({ name }) => name === 'Guard')!;
 const wait = () => node('Wait', 'wait', 1.1, { resume: 'webhook' });
 const resolve = () => firewallNode('Resolve', 'a2aFirewallReview');
 const decideNode = (reviewId: string, decision: string) =>

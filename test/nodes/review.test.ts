@@ -148,19 +148,20 @@ describe('Resolve', () => {
 		expect([amounts(result, APPROVED), amounts(result, REJECTED)]).toEqual([[900], [600]]);
 	});
 
-	test('serves two nodes that hold items at the same Wait', async () => {
-		const nodes = [
-			holder(),
-			guard({ receiverAgentId: 'second' }, { name: 'Second' }),
-			wait(),
-			resolve(),
+	test.each(['Wait', 'Other Wait'])('serves a second node that holds at %s', async (name) => {
+		const below = (node: INode): INode => ({ ...node, position: [0, 100] });
+		const second = guard({ receiverAgentId: 'second' }, { name: 'Second' });
+		const nodes = [holder(), second, below(wait()), { ...wait(), name: 'Other Wait' }, resolve()];
+		const links: Link[] = [
+			['Guard', 'Second'],
+			['Second', name, REVIEW],
+			['Other Wait', 'Resolve'],
+			...viaWait('Guard'),
 		];
-		const links: Link[] = [['Guard', 'Second'], ['Second', 'Wait', REVIEW], ...viaWait('Guard')];
 		const credential = { policy: 'rules: { id: ask, when: tool == "second", action: review }' };
-		nodes[2].position = [0, 100];
-		const waiting = await run(nodes, items({ amount: 900 }, { amount: 1 }), { links, credential });
+		let result = await run(nodes, items({ amount: 900 }, { amount: 1 }), { links, credential });
 		await decidePending('approve', 'approve');
-		const result = await engine.resumeOnCallback(await engine.resumeOnCallback(waiting));
+		while (result.status === 'waiting') result = await engine.resumeOnCallback(result);
 		expect(amounts(result, APPROVED)).toEqual([1, 900]);
 	});
 
