@@ -1,1 +1,2 @@
 #!/usr/bin/env node
+void import('./program').then(({ run }) => run(process.argv));

@@ -5,14 +5,16 @@ import { Agents } from './agents';
 import { BackgroundWork } from './background';
 import type { Core } from './core';
 import type { Caller } from './judge/case';
-import { Judge } from './judge/judge';
+import { judgeEvents, type Judge } from './judge/judge';
+import { Recorder } from './judge/recorder';
 import { Keys } from './keys';
 import { Policies } from './policies';
 import { Reviews } from './reviews/reviews';
 import { Secrets } from './secrets';
-import { SettingsCache, withDocuments } from './settings';
+import { SettingsCache } from './settings';
 import { Trail } from './trail/trail';
 import { TrailWriter } from './trail/writer';
+import { trialOf, type Trial } from './trial';
 import { openWorkspace, type WorkspaceOptions } from './workspace';
 
 export interface FirewallOptions extends WorkspaceOptions {
@@ -32,7 +34,17 @@ export class Firewall {
 	private readonly background: BackgroundWork;
 
 	private constructor(readonly core: Core) {
-		this.pipeline = new Judge(core);
+		const recorder = new Recorder(core);
+		this.pipeline = (events, options) =>
+			judgeEvents(
+				events,
+				{
+					workspace: core,
+					settings: () => core.settings.current(options?.overlay),
+					record: (batch) => recorder.record(batch),
+				},
+				options,
+			);
 		this.trail = new Trail(core);
 		this.reviews = new Reviews(core, this.pipeline, () => this.background.wake());
 		this.policies = new Policies(core);
@@ -50,21 +62,12 @@ export class Firewall {
 
 	/** One verdict for each event, after its record is committed. A failure gives `block`. */
 	judge(events: FirewallEvent[], caller?: Caller): Promise<Verdict[]> {
-		return this.pipeline.judge(events, caller);
+		return this.pipeline(events, caller);
 	}
 
-	/**
-	 * Gives a function that judges without recording, under the stored policy or under the given
-	 * text in its place. A pause is ignored, so that a trial shows what the policy itself does.
-	 */
-	async trial(policyText?: string): Promise<(events: FirewallEvent[]) => Promise<Verdict[]>> {
-		const stored = await this.core.settings.current();
-		const documents =
-			policyText === undefined
-				? stored.documents
-				: [await (await import('../policy/parse')).parsePolicy(policyText)];
-		const dryRun = await withDocuments(this.core.keyring, { ...stored, pausedUntil: 0 }, documents);
-		return (events) => this.pipeline.judge(events, { dryRun });
+	/** Judges without recording, under the stored policy or under the given text in its place. */
+	async trial(policyText?: string): Promise<Trial> {
+		return trialOf(this.core, await this.core.settings.current(), policyText);
 	}
 
 	/** From now on, this process expires reviews and delivers callbacks. */

@@ -10,7 +10,7 @@ import type { Queries } from '../store/store';
 import type { OriginRow } from '../store/tables';
 import type { Keyring } from './keyring';
 import type { TokenValue } from './vault/vault';
-import type { Workspace } from './workspace';
+import type { Reading } from './workspace';
 
 /** What one event taught: a sighting's character and a keyed hash for each destination. */
 export interface Memory {
@@ -64,7 +64,7 @@ export class OriginLookup {
 	private readonly loaded = new Map<string, StoredMarks>();
 	private readonly unsaved: Memory[] = [];
 
-	constructor(private readonly workspace: Workspace) {}
+	constructor(private readonly workspace: Reading) {}
 
 	/** An earlier event of the same batch. */
 	add(memory: Memory): void {
@@ -114,11 +114,10 @@ export class OriginLookup {
 		if (!this.loaded.has(cacheKey)) {
 			const rows: Pick<OriginRow, 'seq' | 'marks'>[] = [];
 			for (const group of inGroups(sessions.map((session) => sessionKeyOf(keyring, session)))) {
-				rows.push(
-					...(await store.read((db) =>
-						db.selectFrom('origins').select(['seq', 'marks']).where('scope', 'in', group).execute(),
-					)),
+				const found = await store?.read((db) =>
+					db.selectFrom('origins').select(['seq', 'marks']).where('scope', 'in', group).execute(),
 				);
+				for (const row of found ?? []) rows.push(row);
 			}
 			this.loaded.set(
 				cacheKey,

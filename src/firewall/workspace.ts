@@ -23,6 +23,9 @@ export interface Workspace {
 	keyring: Keyring;
 }
 
+/** What judging reads. With no store, there are no tokens and no memories. */
+export type Reading = Pick<Workspace, 'home' | 'keyring'> & { store?: Store };
+
 export async function openWorkspace({
 	home,
 	databaseUrl = process.env.A2A_FIREWALL_DATABASE_URL?.trim(),

@@ -75,7 +75,9 @@ export async function compilePolicy(documents: PolicyDocument[]): Promise<Policy
 		wrappers: all(({ shell }) => shell?.wrappers),
 		reviewLifeMs: (all(({ review }) => review?.expires_hours).at(-1) ?? 24) * HOUR_MS,
 		callbackUrls: all(({ review }) => review?.callback_urls),
-		origins: Object.assign({}, ...all(({ review }) => review?.origins)) as Policy['origins'],
+		origins: Object.fromEntries(
+			documents.flatMap(({ review }) => Object.entries(review?.origins ?? {})),
+		),
 		notify: all(({ notify }) => notify),
 	};
 }

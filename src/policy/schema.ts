@@ -16,11 +16,10 @@ function oneOf<const Choices extends readonly [string, ...string[]]>(
 }
 
 /** One value may stand for a list of one. */
-function listOf<Item>(item: z.ZodType<Item>): z.ZodType<Item[] | undefined> {
-	return z.preprocess(
-		(value) => (value === undefined || Array.isArray(value) ? value : [value]),
-		z.array(item).optional(),
-	);
+function listOf<Item>(item: z.ZodType<Item>): z.ZodOptional<z.ZodType<Item[]>> {
+	return z
+		.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item))
+		.optional();
 }
 
 const webUrl = text.refine(

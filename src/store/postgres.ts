@@ -72,7 +72,7 @@ class LockingDriver extends PostgresDriver {
 				CompiledQuery.raw(`begin; select pg_advisory_xact_lock(${WRITE_LOCK})`),
 			);
 		} catch (error) {
-			await this.rollbackTransaction(connection).catch(() => undefined);
+			await connection.executeQuery(CompiledQuery.raw('rollback')).catch(() => undefined);
 			throw error;
 		}
 	}

@@ -9,16 +9,16 @@ import { sightingsOf } from '../../policy/origins/sightings';
 import { maskTypesOf, scanEvent } from '../../policy/scan';
 import { failedVerdict, type Rewritten, type Verdict } from '../../policy/verdict';
 import { inGroups } from '../../store/prepared';
-import type { Core } from '../core';
 import { marksOf, OriginLookup } from '../origins';
 import { prepareHold } from '../reviews/hold';
 import type { Settings } from '../settings';
 import { maskContent } from '../vault/mask';
 import { TokenMint } from '../vault/vault';
+import type { Reading } from '../workspace';
 import type { Caller, Case } from './case';
 import { outlineOf } from './outline';
 import { checkEvent, readTree, restores, scopeOf } from './read';
-import { Recorder } from './recorder';
+import type { Batch } from './recorder';
 import { restoreTokensOf } from './restore';
 import { forEachCase } from './steps';
 
@@ -27,66 +27,70 @@ const EVENTS_PER_COMMIT = 250;
 const HASH_AT_ONCE_BYTES = 512 * 1024;
 const NOTHING_KNOWN = new Map<string, never>();
 
+export interface Services {
+	workspace: Reading;
+	settings(): Promise<Settings>;
+	record(batch: Batch): Promise<void>;
+}
+
 export interface JudgeOptions extends Caller {
 	/** For each event, the approved review that it is the release of. */
 	approvedReviews?: string[];
-	/** Judge under these settings, and record nothing. */
-	dryRun?: Settings;
 }
 
-/** Takes events through restoring, scanning, masking, deciding and recording, in that order. */
-export class Judge {
-	private readonly recorder: Recorder;
+export type Judge = (events: FirewallEvent[], options?: JudgeOptions) => Promise<Verdict[]>;
 
-	constructor(private readonly core: Core) {
-		this.recorder = new Recorder(core);
-	}
-
-	async judge(events: FirewallEvent[], options: JudgeOptions = {}): Promise<Verdict[]> {
-		const verdicts: Verdict[] = [];
-		try {
-			for (const group of inGroups(events, EVENTS_PER_COMMIT)) {
-				if (verdicts.length) await nextTurn();
-				const settings = options.dryRun ?? (await this.core.settings.current(options.overlay));
-				const cases = group.map((event, index) =>
-					openCase(event, options, verdicts.length + index),
-				);
-				await this.judgeCases(cases, settings, options);
-				for (const current of cases) verdicts.push(finalVerdict(current, settings));
-			}
-		} catch (error) {
-			// What failed for one group would fail for the next, perhaps after the same long wait.
-			while (verdicts.length < events.length) verdicts.push(failedVerdict(error));
+/** Never rejects: what cannot be judged or recorded is blocked. */
+export async function judgeEvents(
+	events: FirewallEvent[],
+	services: Services,
+	options: JudgeOptions = {},
+): Promise<Verdict[]> {
+	const verdicts: Verdict[] = [];
+	try {
+		for (const group of inGroups(events, EVENTS_PER_COMMIT)) {
+			if (verdicts.length) await nextTurn();
+			const settings = await services.settings();
+			const cases = group.map((event, index) => openCase(event, options, verdicts.length + index));
+			await services.record(await judgeCases(cases, services.workspace, settings, options));
+			for (const current of cases) verdicts.push(finalVerdict(current, settings));
 		}
-		return verdicts;
+	} catch (error) {
+		// What failed for one group would fail for the next, perhaps after the same long wait.
+		while (verdicts.length < events.length) verdicts.push(failedVerdict(error));
 	}
+	return verdicts;
+}
 
-	private async judgeCases(
-		cases: Case[],
-		settings: Settings,
-		options: JudgeOptions,
-	): Promise<void> {
-		const { core } = this;
-		await finishInTurns(forEachCase(cases, (current) => read(current, settings)));
-		await restoreTokensOf(cases, core, settings.finders, options);
-		const mint = new TokenMint(core.keyring, Math.round(Date.now() + settings.policy.tokenLifeMs));
-		await finishInTurns(forEachCase(cases, (current) => examine(current, core, settings, mint)));
+/** Read, restore, scan and mask, look up origins, decide. */
+async function judgeCases(
+	cases: Case[],
+	workspace: Reading,
+	settings: Settings,
+	caller: Caller,
+): Promise<Batch> {
+	await finishInTurns(forEachCase(cases, (current) => read(current, settings)));
+	await restoreTokensOf(cases, workspace, settings.finders, caller);
+	const mint = new TokenMint(
+		workspace.keyring,
+		Math.round(Date.now() + settings.policy.tokenLifeMs),
+	);
+	await finishInTurns(forEachCase(cases, (current) => examine(current, workspace, settings, mint)));
 
-		const origins = new OriginLookup(core);
-		for (const current of cases) {
-			if (current.destinations?.length) {
-				current.untrustedDestination = await origins.firstUntrusted(
-					current.event,
-					current.destinations,
-					current.known,
-				);
-			}
-			if (current.memory) origins.add(current.memory);
+	const origins = new OriginLookup(workspace);
+	for (const current of cases) {
+		if (current.destinations?.length) {
+			current.untrustedDestination = await origins.firstUntrusted(
+				current.event,
+				current.destinations,
+				current.known,
+			);
 		}
-
-		await finishInTurns(forEachCase(cases, (current) => conclude(current, core, settings)));
-		if (!options.dryRun) await this.recorder.record({ cases, tokens: mint.rows, settings });
+		if (current.memory) origins.add(current.memory);
 	}
+
+	await finishInTurns(forEachCase(cases, (current) => conclude(current, workspace, settings)));
+	return { cases, tokens: mint.rows, settings };
 }
 
 function openCase(
@@ -121,7 +125,7 @@ function* read(current: Case, { finders, labelOf }: Settings): Work<void> {
 
 function* examine(
 	current: Case,
-	{ keyring }: Core,
+	{ keyring }: Reading,
 	{ policy, finders }: Settings,
 	mint: TokenMint,
 ): Work<void> {
@@ -163,7 +167,7 @@ function* examine(
 	current.masked = { text, args, carried, masked, values, hiddenRemoved: scan.hiddenRemoved };
 }
 
-function* conclude(current: Case, core: Core, settings: Settings): Work<void> {
+function* conclude(current: Case, { home, keyring }: Reading, settings: Settings): Work<void> {
 	const { event, shownAs } = current;
 	const now = Date.now();
 	const verdict: Verdict = decide(
@@ -175,7 +179,7 @@ function* conclude(current: Case, core: Core, settings: Settings): Work<void> {
 			suspended: settings.suspendedAgents.has(shownAs.agent.toLowerCase()),
 			unresolved: current.restoration?.unresolved ?? [],
 			untrustedDestination: current.untrustedDestination,
-			protectedPaths: [core.home],
+			protectedPaths: [home],
 			shownAs,
 			safePath: (path) => settings.finders.safePath(path),
 		},
@@ -184,7 +188,7 @@ function* conclude(current: Case, core: Core, settings: Settings): Work<void> {
 	const flagged = verdict.findings.find(({ action }) => action !== 'allow');
 	current.summary = yield* outlineOf(current, flagged?.path, settings);
 	if (verdict.decision === 'review' && !event.review?.skip && !current.approvedReview) {
-		current.hold = yield* prepareHold(current, verdict, core.keyring, settings);
+		current.hold = yield* prepareHold(current, verdict, keyring, settings);
 	}
 	current.verdict = verdict;
 }

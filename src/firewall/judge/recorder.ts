@@ -191,14 +191,12 @@ function recordOf(
 			risk: riskScore,
 			reason: flagged && reason,
 			findings: findings.length
-				? findings
-						.slice(0, FINDINGS_PER_RECORD)
-						.map(({ rule, action, path, type }) => ({
-							rule,
-							action,
-							path: path || undefined,
-							type,
-						}))
+				? findings.slice(0, FINDINGS_PER_RECORD).map(({ rule, action, path, type }) => ({
+						rule,
+						action,
+						path: path || undefined,
+						type,
+					}))
 				: undefined,
 			summary,
 			digest,

@@ -3,7 +3,7 @@ import { finishInTurns } from '../../common/work';
 import type { Finders } from '../../policy/finders';
 import { collectTokens, isOurs, restoreContent, type TokensByLeaf } from '../vault/restore';
 import { lookUpTokens } from '../vault/vault';
-import type { Workspace } from '../workspace';
+import type { Reading } from '../workspace';
 import type { Caller, Case } from './case';
 import { readTree, restores, scopeOf } from './read';
 import { forEachCase } from './steps';
@@ -11,7 +11,7 @@ import { forEachCase } from './steps';
 /** Looks up the tokens of a batch, with one query for each scope, and restores those that were asked for. */
 export async function restoreTokensOf(
 	cases: Case[],
-	workspace: Workspace,
+	workspace: Reading,
 	finders: Finders,
 	caller: Caller,
 ): Promise<void> {

@@ -226,7 +226,7 @@ export class Reviews {
 			...event,
 			id: `release:${this.core.keyring.digest(approvedReviews[index])}`,
 		}));
-		const verdicts = await this.judge.judge(events, { ...caller, approvedReviews });
+		const verdicts = await this.judge(events, { ...caller, approvedReviews });
 		for (const release of releases)
 			release.verdict =
 				release.status === 'approved' ? verdicts.shift()! : refusal(release.status as Refusal);

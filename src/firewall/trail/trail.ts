@@ -86,7 +86,7 @@ export class Trail {
 				.where('hour', '>', since - HOUR_MS)
 				.groupBy(grouped)
 				.execute(),
-		);
+		) as Promise<(TallyRow & Tally)[]>;
 	}
 
 	verify(options?: VerifyOptions): Promise<Verification> {

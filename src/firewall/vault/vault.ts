@@ -4,7 +4,7 @@ import { TOKEN_ID_LENGTH, tokenLabel } from '../../detect/token';
 import { bulkInsert, inGroups } from '../../store/prepared';
 import type { VaultRow } from '../../store/tables';
 import { base32Of, type Keyring } from '../keyring';
-import type { Workspace } from '../workspace';
+import type { Reading } from '../workspace';
 
 export type TokenValue = string | number;
 
@@ -58,7 +58,7 @@ export class TokenMint {
 
 /** The value of each token that one of these scopes holds, and that has not expired. */
 export async function lookUpTokens(
-	{ store, keyring }: Workspace,
+	{ store, keyring }: Reading,
 	scope: string,
 	otherScopes: string[],
 	tokens: string[],
@@ -67,7 +67,7 @@ export async function lookUpTokens(
 	let missing = tokens;
 	// An event's own scope comes first, and nearly always has them all.
 	for (const scopeGroup of [[scope], ...inGroups(otherScopes)]) {
-		if (!missing.length) break;
+		if (!missing.length || !store) break;
 		const scopeKeys = scopeGroup.map((name) => scopeKeyOf(keyring, name));
 		for (const group of inGroups(missing)) {
 			const rows = await store.read((db) =>
