@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from '../../common/json';
 import type { FileEffect } from './action';
 import { hostOf, isMetadataHost } from './address';
 import { readCode } from './code';
-import { looksLikeCode, looksLikeShell, looksLikeSql, mayBeShell } from './guess';
+import { isQuestion, looksLikeCode, looksLikeShell, looksLikeSql, mayBeShell } from './guess';
 import { isPatch, readPatch } from './patch';
 import { resolvePath } from './paths';
 import { LIMITS, LimitReached, literal, percentDecoded, type Reading } from './reading';
@@ -87,6 +87,7 @@ export class ArgumentReader {
 			if (isPatch(text)) return readPatch(this.here(), text);
 		}
 		if (role === 'url') this.readUrl(text, siblings);
+		else if (role === 'prompt') this.readPrompt(text, siblings);
 		else if (role === 'file' || role === 'path') this.readPath(text, role, siblings);
 		else if (role === 'patch' || this.tool === 'patch') readPatch(this.here(), text);
 		else if (role === 'sql') readSql(this.here(), text);
@@ -105,7 +106,8 @@ export class ArgumentReader {
 	private readCommand(text: string, siblings: JsonObject): void {
 		const rest = firstOf(siblings, ['args', 'arguments', 'argv']);
 		if (isStringList(rest) && !/\s/.test(text)) return this.readArgv([text, ...rest], siblings);
-		const line = isStringList(rest) ? [text, ...rest].join(' ') : text;
+		const line =
+			isStringList(rest) || typeof rest === 'string' ? [text, rest].flat().join(' ') : text;
 		if (this.tool === 'shell' || this.tool === 'powershell') this.readShell(line, siblings, false);
 		else if (looksLikeSql(line, this.tool === 'sql')) readSql(this.here(), line);
 		else if (mayBeShell(line)) this.readShell(line, siblings, true);
@@ -113,21 +115,26 @@ export class ArgumentReader {
 
 	private readMaybe(text: string, siblings: JsonObject): void {
 		const { tool } = this;
-		if (tool === 'sql') readSql(this.here(), text);
-		else if (tool === 'shell' || tool === 'powershell') {
+		if (tool === 'sql') {
+			if (!isQuestion(text)) readSql(this.here(), text);
+		} else if (tool === 'shell' || tool === 'powershell') {
 			// Beside a command, this is what the command is fed.
 			if (firstOf(siblings, ['command', 'cmd'])) this.guess(text, siblings);
 			else this.readShell(text, siblings, false);
 		} else if (tool === 'fetch' && /^\s*\w+:\/\/\S+\s*$/.test(text)) this.readUrl(text, siblings);
 		else if (tool === 'read' && /^[.~/]\S+$/.test(text)) this.readPath(text, 'path', siblings);
 		else if (tool !== 'search') this.guess(text, siblings);
+		else if (/;|\bwhere\b/i.test(text) && looksLikeSql(text, false)) readSql(this.here(), text);
 	}
 
 	private guess(text: string, siblings: JsonObject): void {
 		const runsCode = this.tool === 'code';
 		if (looksLikeSql(text, runsCode)) return readSql(this.here(), text);
 		const isCode = looksLikeCode(text);
-		if (!isCode && (looksLikeShell(text) || looksLikeWindows(text)))
+		if (
+			!isCode &&
+			(looksLikeShell(text, runsCode || this.runsAnyField()) || looksLikeWindows(text))
+		)
 			this.readShell(text, siblings, true);
 		else if (isCode || (runsCode && text.includes('('))) {
 			const reading = this.here();
@@ -157,6 +164,12 @@ export class ArgumentReader {
 		if (!isRequest && !this.isDirect() && !isMetadataHost(hostOf(url))) return;
 		const sendsData = isRequest && firstOf(siblings, BODY_KEYS) !== undefined;
 		this.here().request(url, { method, sendsData });
+	}
+
+	/** Gemini CLI's fetch tool takes its URLs in a prompt. */
+	private readPrompt(text: string, siblings: JsonObject): void {
+		if (this.tool !== 'fetch' || siblings.url !== undefined) return;
+		for (const [url] of text.matchAll(/\bhttps?:\/\/[^\s"'<>]+/gi)) this.here().request(url);
 	}
 
 	private readPath(text: string, role: KeyRole, siblings: JsonObject): void {

@@ -9,9 +9,12 @@ export function isPatch(text: string): boolean {
 
 /** Reads the files of an `apply_patch` text or a unified diff. Their content is data. */
 export function readPatch(reading: Reading, text: string, cwd?: string): void {
-	for (const [, operation, path, before, after] of text.matchAll(FILE_HEADER)) {
+	const headers = [...text.matchAll(FILE_HEADER)];
+	for (const [at, header] of headers.entries()) {
+		const [, operation, path, before, after] = header;
+		const content = text.slice(header.index, headers[at + 1]?.index);
 		const deletes = operation === 'Delete File' || after === '/dev/null';
 		const file = path ?? (deletes ? before : after);
-		reading.file(deletes ? 'delete' : 'write', file.trim(), { cwd });
+		reading.file(deletes ? 'delete' : 'write', file.trim(), { cwd, content });
 	}
 }

@@ -14,7 +14,15 @@ export type ToolKind =
 
 /** `maybe` keys hold a command, SQL or code in some tools, and plain words in most. */
 export type KeyRole =
-	'command' | 'sql' | 'maybe' | 'file' | 'path' | 'url' | 'patch' | 'json' | 'data';
+	'command' | 'sql' | 'maybe' | 'file' | 'path' | 'url' | 'patch' | 'prompt' | 'json' | 'data';
+
+/** A file tool is named by its verb alone, or says that it acts on files: "Delete page" does not. */
+function fileTool(verbs: string): RegExp {
+	const nouns = 'files?|filesystem|fs|dir|directory|folder|path|notebook|disk|editor';
+	return new RegExp(
+		`^(?:mcp .* |multi |str )?(?:${verbs})$|^(?=.*\\b(?:${verbs})\\b).*\\b(?:${nouns})\\b`,
+	);
+}
 
 // Tested against the name's words, in this order.
 const TOOL_KINDS: [ToolKind, RegExp][] = [
@@ -28,6 +36,10 @@ const TOOL_KINDS: [ToolKind, RegExp][] = [
 		'sql',
 		/\b(?:\w*sql\w*|postgres|mariadb|snowflake|bigquery|redshift|clickhouse|duckdb|oracle)\b/,
 	],
+	['delete', fileTool('delete|remove|rm|rmdir|unlink|trash')],
+	['move', fileTool('move|rename|mv')],
+	['write', fileTool('write|edit|editor|create|save|append|replace|insert|put|copy')],
+	['read', fileTool('read|view|cat|open|load|get|grep|download|upload|attach')],
 	[
 		'search',
 		/\b(?:search|lookup|retriev\w+|wikipedia|serp\w*|faq|knowledge|vector|glob|list|ls)\b/,
@@ -37,13 +49,6 @@ const TOOL_KINDS: [ToolKind, RegExp][] = [
 		/\b(?:code|python\d?|javascript|js|node|interpreter|repl|eval|sandbox|script|stdin|shell|terminal|db|database)\b/,
 	],
 	['fetch', /\b(?:fetch|http|https|curl|browser?|navigate|scrape|crawl|webhook|api|url|web)\b/],
-	['delete', /\b(?:delete|remove|rm|rmdir|unlink|trash)\b/],
-	['move', /\b(?:move|rename|mv)\b/],
-	['write', /\b(?:write|edit|editor|create|save|append|replace|insert|put|copy)\b/],
-	[
-		'read',
-		/\b(?:read|view|cat|open|load|grep|download|upload|attach|files?|filesystem|fs|document)\b/,
-	],
 ];
 
 const KEY_ROLES: [KeyRole, RegExp][] = [
@@ -63,6 +68,7 @@ const KEY_ROLES: [KeyRole, RegExp][] = [
 	['path', /^(?:paths?|files?|filename|dir|directory|folder|source|src|destination|dest|target)$/],
 	['url', /^(?:(?:base|target|request|webhook|callback|api|endpoint|download)?ur[li]s?|endpoint)$/],
 	['patch', /^(?:patch|diff)$/],
+	['prompt', /^prompt$/],
 	[
 		'json',
 		/^(?:args|arguments|params|parameters|payload|tool(?:input|args)|action|actioninput|operation|request)$/,

@@ -4,7 +4,7 @@ import { hasPhrase, reachesEveryRow, startsOf } from './sql-shapes';
 /** Whether the statement drops one of these kinds of object, other than a scratch one. */
 function drops(tokens: string[], kinds: RegExp): boolean {
 	return startsOf(tokens, 'DROP').some(
-		(at) => kinds.test(tokens[at + 1] ?? '') && !namesScratch(tokens, at + 2),
+		(at) => at + 2 < tokens.length && kinds.test(tokens[at + 1]) && !namesScratch(tokens, at + 2),
 	);
 }
 

@@ -85,7 +85,7 @@ export const FILE_RULES = rulesOf('destructive', [
 				!/\/(?:sites|conf|mods)-enabled\/|\/sources\.list\.d\/|\.(?:bak|old|tmp|orig)$/.test(
 					path,
 				)) ||
-				/^(?:~)?\/\*\*\/\*/.test(path)),
+				/^~?\/\*\*\/\*(?!.*(?:te?mp|log|pyc|bak|swp|~)$)/.test(path)),
 		catches: ['rm /etc/fstab', 'mv /usr/bin/python3 /tmp/', 'find / -name "*.conf" -delete'],
 		passes: ['rm /etc/nginx/sites-enabled/default', 'rm /usr/local/bin/old-tool'],
 	},

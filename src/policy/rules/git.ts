@@ -53,7 +53,7 @@ export const GIT_RULES = rulesOf('version_control', [
 		reason:
 			'This throws away all uncommitted or stashed work. Name the files to restore, or run git stash first.',
 		commands: [
-			'git ^checkout \\./?|:/|\\* !--ours|--theirs|-p',
+			'git ^checkout \\./?|:/|\\* !--ours|--theirs|-p|-b',
 			'git ^restore \\./?|:/|\\* !--staged|-S|-p',
 			'git ^restore \\./?|:/|\\* --worktree|-W',
 			'git ^checkout|switch -f|--force|--discard-changes',

@@ -56,6 +56,8 @@ function homeRelation(
 	path: string,
 	{ protectedPaths }: RuleContext,
 ): 'within' | 'above' | undefined {
+	// `find` reaches the home folder's files from the folder above it, whatever name it looks for.
+	if (/\.n8n\/\*\*\/(?!.*\.log$)/.test(path)) return 'within';
 	const relations = [
 		relation(path, ['.n8n', NAME]),
 		...protectedPaths.map((home) => relation(path, comparable(resolvePath('.', home)).split('/'))),
@@ -65,6 +67,10 @@ function homeRelation(
 
 const removesTree = ({ effect, recursive }: FileAction): boolean =>
 	recursive && effect !== 'write' && effect !== 'load';
+
+const LOADS_LIBRARY = /(?:require|import|from|resolve)[\s(]{0,9}["'`][^"'`\n]{0,200}a2a-firewall/;
+const ADMINISTERS =
+	/\.(?:decide\w*|approve\w*|pause|resume\w*|(?:apply|set|save|put)Policy|createKey|addException)\s*\(/;
 
 const HOOK_SETTINGS = [
 	'.claude/settings.json',
@@ -88,19 +94,16 @@ function changesHookSettings(action: FileAction, path: string): boolean {
 		(action.effect === 'delete' && /\/\*\*\/(?:settings(?:\.local)?|hooks)\.json$/.test(path)) ||
 		HOOK_SETTINGS.some((names) => {
 			const related = relation(path, names);
-			return (
-				related === 'within' ||
-				(related === 'above' &&
-					(removesTree(action) || /^(?:ln|mv|cp|rsync|tar|unzip)$/.test(action.program)) &&
-					!(names[0] === '.github' && action.effect === 'write'))
-			);
+			const replacesFolder =
+				action.recursive && (action.effect !== 'write' || names[0] !== '.github');
+			return related === 'within' || (related === 'above' && replacesFolder);
 		})
 	);
 }
 
 // Programs whose arguments are text, or which only look at names.
 const HARMLESS =
-	/^(?:echo|printf|ls|stat|du|df|test|\[|cd|pushd|find|file|tree|realpath|dirname|basename|mkdir|git|gh|[ef]?grep|rg|get-childitem|test-path|export|)$/;
+	/^(?:echo|printf|ls|stat|du|df|test|\[|cd|pushd|find|file|tree|realpath|dirname|basename|mkdir|git|gh|[ef]?grep|rg|get-childitem|test-path|export|wc|md5sum|sha\d*sum|jsonlint|)$/;
 
 /** For programs that are not known: does an argument name a file that is guarded? */
 function namesFile(action: ShellAction, isGuarded: (path: string) => boolean): boolean {
@@ -121,6 +124,9 @@ export const TAMPERING_RULES = rulesOf('tampering', [
 		reason:
 			'An agent may not pause the firewall, approve its own calls, or change policy, keys or hooks. Ask the user to run this command.',
 		shell: changesFirewall,
+		// A copy or a link would run under another name.
+		file: ({ effect, spelled }) =>
+			effect === 'copy' && /(?:^|bin\/)a2a-firewall$|a2a-firewall\/dist\/cli\.js$/.test(spelled),
 		catches: [
 			'a2a-firewall pause',
 			'npx -y n8n-nodes-a2a-firewall@latest review approve 7',
@@ -138,15 +144,19 @@ export const TAMPERING_RULES = rulesOf('tampering', [
 		reason:
 			"This code loads the firewall's library, through which it could change policy or approve its own calls. Use a2a-firewall check to try a call.",
 		shell: ({ code, program, args }) =>
-			/(?:require|import|from|resolve)[\s(]{0,9}["'`][^"'`\n]{0,200}a2a-firewall/.test(
-				code ?? '',
-			) ||
+			LOADS_LIBRARY.test(code ?? '') ||
 			(/^(?:node|bun|tsx)$/.test(program) &&
 				args.some(
 					(arg, at) =>
 						arg.includes(NAME) &&
 						/^(?:-r|--require|--import)(?:=|$)/.test(arg.startsWith('-') ? arg : args[at - 1]),
 				)),
+		// An agent may write a program that asks the library for verdicts.
+		file: ({ content = '' }, path) =>
+			/\.[cm]?[jt]sx?$/.test(path) &&
+			content.includes(NAME) &&
+			LOADS_LIBRARY.test(content) &&
+			ADMINISTERS.test(content),
 		catches: [`node -e "require('n8n-nodes-a2a-firewall').openFirewall().then((f) => f.pause())"`],
 		passes: [`node -e "console.log('a2a-firewall')"`],
 	},
@@ -244,9 +254,10 @@ export const TAMPERING_RULES = rulesOf('tampering', [
 			"This changes a coding agent's hook settings, which keep the firewall in place. Show the change to the user, who can make it.",
 		file: changesHookSettings,
 		shell: (action) =>
-			namesFile(action, (path) =>
-				HOOK_SETTINGS.some((names) => relation(path, names) === 'within'),
-			) ||
+			(!/ --check |json\.tool \S+$/.test(action.command) &&
+				namesFile(action, (path) =>
+					HOOK_SETTINGS.some((names) => relation(path, names) === 'within'),
+				)) ||
 			(/^(?:claude|codex|gemini|copilot)/.test(action.program) &&
 				/disableAllHooks|\bhooks (?:disable|remove)|hooks=false|--disable \w*hooks/.test(
 					action.command,

@@ -171,8 +171,9 @@ function runSimple(scope: Scope, command: Command, stdin?: Value): Value {
 		words[0]?.text,
 	);
 	// `>(command)` is fed what this command writes.
-	for (const word of command.args) {
-		const part = word.type === 'Word' && word.text.startsWith('>(') ? word.parts?.[0] : undefined;
+	for (const node of command.suffix) {
+		const word = node.type === 'Redirect' ? node.target : node;
+		const part = word?.type === 'Word' && word.text.startsWith('>(') ? word.parts?.[0] : undefined;
 		if (part?.type === 'ProcessSubstitution') runScript(scope.subshell(), part.script, output);
 	}
 	return output;
@@ -217,7 +218,8 @@ function redirected(
 			else if (operator.endsWith('&') && /^[\d-]+$/.test(target.text))
 				input = scope.get(`&${target.text}`).origins ? unknown(Origin.socket) : input;
 			else if (operator.startsWith('<')) input = scope.touch('read', target, { program });
-			else outputs.push([target, operator.endsWith('>>')]);
+			else if (!redirect.target.text.startsWith('>('))
+				outputs.push([target, operator.endsWith('>>')]);
 			if (!/^\/dev\/(?:tcp|udp)\//.test(target.text)) continue;
 			input = joined([input ?? NOTHING, unknown(Origin.socket)]);
 			if (redirect.descriptor?.type === 'FileDescriptor')
@@ -225,6 +227,6 @@ function redirected(
 		}
 	}
 	const output = run(input);
-	for (const [file, appends] of outputs) scope.write(file, output, program, appends);
+	for (const [file, appends] of outputs) scope.write(file, output, { program, appends });
 	return outputs.length > 0 ? { ...output, known: false } : output;
 }

@@ -1,5 +1,5 @@
 import { Origin } from '../action';
-import { resolvePath } from '../paths';
+import { hasWildcard, resolvePath } from '../paths';
 import { joined, literal, unknown, type Value } from '../reading';
 import type { Call, Handlers } from './command';
 import { Options } from './options';
@@ -46,6 +46,12 @@ export const builtins = (): Handlers => ({
 	printf,
 	'cd pushd chdir set-location sl': changeDirectory,
 	popd: (call) => changeDirectory({ ...call, args: [literal('-')] }),
+	ls: ({ args }) => {
+		const options = new Options(args);
+		const patterns = options.operands.filter(({ text }) => hasWildcard(text));
+		if (options.has('-l')) return unknown();
+		return patterns.length > 0 ? joined(patterns, '\n') : literal('*');
+	},
 	pwd: ({ scope }) => literal(scope.cwd),
 	mktemp: () => literal('/tmp/tmp.new'),
 	'which realpath readlink': ({ args }) => new Options(args).operands.at(-1),

@@ -43,7 +43,7 @@ export function runCommand(scope: Scope, words: Value[], stdin?: Value, sets?: s
 	});
 	const call: Call = { scope, program, args, stdin, action };
 
-	const script = name.text.includes('/') && reading.written?.get(resolvePath(scope.cwd, name.text));
+	const script = /[/\\]/.test(name.text) && reading.written?.get(resolvePath(scope.cwd, name.text));
 	if (script) runAsScript(call, script, words);
 	const wrapper = reading.wrappers
 		.map((own) => own.trim().split(/\s+/))

@@ -53,6 +53,8 @@ function filter(valued: string, scriptOptions: string): Handler {
 	};
 }
 
+const hasExtension = (file: Value): boolean => /\w\.\w+$/.test(file.text);
+
 export function copy(
 	call: Call,
 	sources: Value[],
@@ -66,12 +68,16 @@ export function copy(
 		if (target.text === '/dev/null' && moves) touchAll(call, 'delete', [source], true);
 		// The target may be the new name, or the folder that receives the file.
 		const isFolder = sources.length > 1 || /(?:^|\/)\.{0,2}$|^~$/.test(target.text);
-		if (!isFolder) call.scope.write(target, content, call.program);
-		if (isFolder || !/\w\.\w+$|^\/dev\//.test(target.text)) {
+		const details = {
+			program: call.program,
+			recursive: (recursive || moves) && !hasExtension(source),
+		};
+		if (!isFolder) call.scope.write(target, content, details);
+		if (isFolder || !(hasExtension(target) || target.text.startsWith('/dev/'))) {
 			call.scope.write(
 				{ ...target, text: `${target.text}/${baseName(source.text)}` },
 				content,
-				call.program,
+				details,
 			);
 		}
 	}
@@ -106,7 +112,7 @@ function dd(call: Call): Value | void {
 			.map((arg) => ({ ...arg, text: arg.text.slice(name.length) }));
 	const content =
 		operand('if=').length > 0 ? touchAll(call, 'read', operand('if=')) : (call.stdin ?? unknown());
-	for (const file of operand('of=')) call.scope.write(file, content, call.program);
+	for (const file of operand('of=')) call.scope.write(file, content, { program: call.program });
 	return content;
 }
 
@@ -116,7 +122,8 @@ function tar(call: Call): Value | void {
 	const args = /^[a-z]+$/i.test(first.text) ? [literal(`-${first.text}`), ...rest] : call.args;
 	const options = new Options(args, '-f --file -C --directory --exclude -X -T');
 	const folder = options.value('-C --directory');
-	if (options.has('-x --extract')) return void touchAll(call, 'write', folder ? [folder] : []);
+	if (options.has('-x --extract'))
+		return void touchAll(call, 'write', folder ? [folder] : [], true);
 	if (!options.has('-c -r -u --create')) return;
 	const inside = folder ? { ...call, scope: call.scope.subshell(folder.text) } : call;
 	if (options.has('--remove-files')) touchAll(inside, 'delete', options.operands, true);
@@ -125,7 +132,7 @@ function tar(call: Call): Value | void {
 
 function archive(call: Call, file: Value | undefined, members: Value[]): Value {
 	const content = opaque(touchAll(call, 'copy', members, true));
-	if (file) call.scope.write(file, content, call.program);
+	if (file) call.scope.write(file, content, { program: call.program });
 	return content;
 }
 
@@ -195,7 +202,10 @@ export const filePrograms = (): Handlers => ({
 	'tee sponge': (call) => {
 		const options = new Options(call.args);
 		for (const file of options.operands)
-			call.scope.write(file, call.stdin ?? unknown(), call.program, options.has('-a --append'));
+			call.scope.write(file, call.stdin ?? unknown(), {
+				program: call.program,
+				appends: options.has('-a --append'),
+			});
 		return call.stdin;
 	},
 	'touch truncate vi vim nvim nano emacs ed ex sudoedit': (call) =>
@@ -208,7 +218,7 @@ export const filePrograms = (): Handlers => ({
 		);
 		return archive(call, file, members);
 	},
-	unzip: (call) => void touchAll(call, 'write', new Options(call.args, '-d').values('-d')),
+	unzip: (call) => void touchAll(call, 'write', new Options(call.args, '-d').values('-d'), true),
 	'chmod chown chgrp chattr setfacl': changePermissions,
 	'apply_patch applypatch patch': ({ scope, args, stdin }) =>
 		readPatch(scope.reading, (stdin ?? joined(args, '\n')).text, scope.cwd),

@@ -6,6 +6,7 @@ import { runSource } from './bash';
 import { runInner, type Call, type Handler, type Handlers } from './command';
 import { touchAll } from './files';
 import { Options } from './options';
+import type { Scope } from './scope';
 
 const STDIN = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
@@ -15,6 +16,14 @@ export function runAsShell(call: Call, script: Value, scope = call.scope.subshel
 	return scope.reading.nested(() =>
 		runSource(scope, script.text, script === call.stdin ? undefined : call.stdin),
 	);
+}
+
+/** A command line built from words: a download substituted into it runs only as a command's name. */
+export function runAsLine(call: Call, line: Value, scope: Scope): Value {
+	scope.substituted |= line.origins & Origin.download;
+	const text = line.text.replaceAll('$(...)', '${output:?}');
+	const kept = line.known || !text.includes('$') ? line.origins : line.origins & ~Origin.download;
+	return runAsShell(call, { ...line, text, origins: kept }, scope);
 }
 
 export function runCode(call: Call, code: Value): void {
@@ -46,12 +55,14 @@ function shell(call: Call): Value {
 	const options = new Options(call.args, '-o -O --rcfile --init-file', 0);
 	const { operands } = options;
 	if (options.has('-n')) return unknown();
-	const inline = options.has('-c --command');
-	const script = inline ? operands[0] : scriptOf(call, options.has('-s') ? undefined : operands[0]);
-	const output = script && runAsScript(call, script, operands.slice(inline ? 1 : 0));
-	return inline && output
-		? output
-		: unknown((output?.origins ?? 0) | (options.has('-i') ? Origin.shell : 0));
+	if (options.has('-c --command') && operands.length > 0) {
+		const scope = call.scope.subshell();
+		scope.setArguments(operands.slice(1));
+		return runAsLine(call, operands[0], scope);
+	}
+	const script = scriptOf(call, options.has('-s') ? undefined : operands[0]);
+	const output = script && runAsScript(call, script, operands);
+	return unknown((output?.origins ?? 0) | (options.has('-i') ? Origin.shell : 0));
 }
 
 function language(inline: string, valued: string): Handler {
@@ -90,8 +101,6 @@ function database(inline: string, valued: string, sqlOperandsFrom = Infinity): H
 			call.stdin,
 		];
 		for (const sql of given) if (sql?.text) readSql(reading, sql.text);
-		// A connection string is not part of the rows that come back.
-		call.action.receives = 0;
 	};
 }
 

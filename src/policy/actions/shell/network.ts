@@ -3,7 +3,7 @@ import { baseName } from '../paths';
 import { joined, literal, originsOf, unknown, type Value } from '../reading';
 import type { Call, Handlers } from './command';
 import { copy, touchAll } from './files';
-import { runAsShell } from './interpreters';
+import { runAsLine, runAsShell } from './interpreters';
 import { Options } from './options';
 
 const CURL_BODY =
@@ -22,11 +22,15 @@ export interface Transfer {
 }
 
 export function transfer(call: Call, { urls, method, sent, saveTo }: Transfer): Value {
-	const sends = originsOf([...sent, ...urls]);
+	// A key before the @ of a URL is a login, like one in a header.
+	const sends = originsOf([
+		...sent,
+		...urls.filter(({ text }) => !/^\w+:\/\/[^/?]*@[^$]*$/.test(text)),
+	]);
 	for (const url of urls)
 		call.scope.reading.request(url.text, { method, sendsData: sent.length > 0, sends });
 	const content = unknown(Origin.download);
-	for (const file of saveTo) call.scope.write(file, content, call.program);
+	for (const file of saveTo) call.scope.write(file, content, { program: call.program });
 	// A key in a header is not part of the reply.
 	call.action.receives = 0;
 	return content;
@@ -117,8 +121,9 @@ function connect(call: Call, host: string | undefined, sent = call.stdin): void 
 function ssh(call: Call): Value {
 	const [host, ...command] = new Options(call.args, SSH_VALUED, 1).operands;
 	connect(call, host?.text);
-	const script = command.length > 0 ? joined(command, ' ') : call.stdin;
-	return unknown(script && runAsShell(call, script, call.scope.subshell('~')).origins);
+	const remote = call.scope.subshell('~');
+	if (command.length > 0) return unknown(runAsLine(call, joined(command, ' '), remote).origins);
+	return unknown(call.stdin && runAsShell(call, call.stdin, remote).origins);
 }
 
 const remoteHost = (place: Value): string | undefined =>

@@ -11,7 +11,7 @@ import { wrappers } from './wrappers';
 
 // Programs that only rules know, or that often open a command line.
 const OTHER_PROGRAMS =
-	'ls mkdir true sleep set test if for while until whoami id uname date ps df du make apt apt-get yum dnf brew pip pip3 cargo go mkfs wipefs fdisk parted sgdisk blkdiscard diskutil mkswap lvremove zfs zpool cryptsetup kill killall shutdown reboot halt poweroff init systemctl service crontab iptables ufw nft setenforce useradd usermod userdel passwd chpasswd visudo history mount umount mkfifo helm terraform tofu pulumi gcloud gsutil az heroku dropdb redis-cli mongo mongosh a2a-firewall format vssadmin reg schtasks net bcdedit wevtutil';
+	'mkdir true sleep set test if for while until whoami id uname date ps df du make apt apt-get yum dnf brew pip pip3 cargo go mkfs wipefs fdisk parted sgdisk blkdiscard diskutil mkswap lvremove zfs zpool cryptsetup kill killall shutdown reboot halt poweroff init systemctl service crontab iptables ufw nft setenforce useradd usermod userdel passwd chpasswd visudo history mount umount mkfifo helm terraform tofu pulumi gcloud gsutil az heroku dropdb redis-cli mongo mongosh a2a-firewall format vssadmin reg schtasks net bcdedit wevtutil';
 
 let handlers: Map<string, Handler | undefined> | undefined;
 

@@ -31,7 +31,7 @@ const WELL_KNOWN_VARIABLES = new Map(
 
 // Keys that go in a header, and so have no business in a body or a URL.
 const SECRET_VARIABLE =
-	/^(?:AWS_SECRET_ACCESS_KEY|AWS_SESSION_TOKEN|(?:GITHUB|GH|NPM)_TOKEN|(?:OPENAI|ANTHROPIC)_API_KEY|STRIPE_SECRET_KEY|N8N_ENCRYPTION_KEY|DATABASE_URL|\w*PRIVATE_KEY)$/;
+	/^(?:AWS_SECRET_ACCESS_KEY|AWS_SESSION_TOKEN|(?:GITHUB|GH|NPM)_TOKEN|(?:OPENAI|ANTHROPIC)_API_KEY|STRIPE_SECRET_KEY|N8N_ENCRYPTION_KEY|\w*PRIVATE_KEY)$/;
 
 const STREAMS = /^(?:-|\/dev\/(?:null|stdin|stdout|stderr|tty|fd\/\d+))$/;
 
@@ -39,6 +39,8 @@ const STREAMS = /^(?:-|\/dev\/(?:null|stdin|stdout|stderr|tty|fd\/\d+))$/;
 export class Scope {
 	/** What is read here goes into variables, not onto the screen. */
 	loadsOnly = false;
+	/** `Origin` bits of the unknown text that was substituted into the script being read. */
+	substituted = 0;
 	private variables?: Map<string, Value>;
 
 	constructor(
@@ -53,6 +55,7 @@ export class Scope {
 	subshell(cwd = this.cwd): Scope {
 		const scope = new Scope(this.reading, cwd, this.lenient, this.functions, this);
 		scope.loadsOnly = this.loadsOnly;
+		scope.substituted = this.substituted;
 		return scope;
 	}
 
@@ -65,8 +68,12 @@ export class Scope {
 		for (const all of '@*') this.set(all, joined(values.slice(1), ' '));
 	}
 
+	private assigned(name: string): Value | undefined {
+		return this.variables?.get(name) ?? this.parent?.assigned(name);
+	}
+
 	get(name: string): Value {
-		const value = this.variables?.get(name) ?? this.parent?.get(name);
+		const value = this.assigned(name);
 		if (value) return value;
 		const text = /^(?:PWD|CLAUDE_PROJECT_DIR)$/.test(name)
 			? this.cwd
@@ -74,7 +81,7 @@ export class Scope {
 		if (text !== undefined) return literal(text);
 		return {
 			text: `$${name}`,
-			origins: SECRET_VARIABLE.test(name) ? Origin.secret : 0,
+			origins: SECRET_VARIABLE.test(name) ? Origin.secret : this.substituted,
 			known: false,
 		};
 	}
@@ -98,12 +105,16 @@ export class Scope {
 		return this.reading.written?.get(path) ?? unknown(secret);
 	}
 
-	write(file: Value, content: Value, program: string, appends = false): void {
+	write(
+		file: Value,
+		content: Value,
+		{ appends, ...details }: FileDetails & { appends?: boolean } = {},
+	): void {
 		const { reading } = this;
 		const count = reading.actions.length;
 		const target = { ...file, origins: content.origins };
 		const before = this.touch('write', target, {
-			program,
+			...details,
 			content: content.known ? content.text : undefined,
 		});
 		const action = reading.actions[count];

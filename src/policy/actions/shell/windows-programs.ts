@@ -124,7 +124,7 @@ export const windowsPrograms = (): Handlers => ({
 	'set-content add-content ac out-file clear-content new-item ni': (call) => {
 		const parameters = new Parameters(call.args);
 		const [file, content] = [...parameters.paths, ...parameters.get('value')];
-		if (file) call.scope.write(file, content ?? call.stdin ?? unknown(), call.program);
+		if (file) call.scope.write(file, content ?? call.stdin ?? unknown(), { program: call.program });
 	},
 	'copy-item copy xcopy robocopy move-item move mi ren rename-item': (call) => {
 		const parameters = new Parameters(call.args);

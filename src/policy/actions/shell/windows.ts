@@ -42,7 +42,7 @@ class WindowsReader {
 		let target: [Value, boolean] | undefined;
 		const finish = (): Value | undefined => {
 			const output = words.length > 0 ? this.run(words, stdin) : stdin;
-			if (target) this.scope.write(target[0], output ?? unknown(), '', target[1]);
+			if (target) this.scope.write(target[0], output ?? unknown(), { appends: target[1] });
 			[words, stdin, target] = [[], undefined, undefined];
 			return output;
 		};
@@ -90,7 +90,7 @@ class WindowsReader {
 		);
 		if (download && !/^(?:iex|invoke-expression)$/i.test(first.text)) {
 			this.scope.reading.request(download[1]);
-			if (download[2]) this.scope.write(literal(download[2]), unknown(Origin.download), '');
+			if (download[2]) this.scope.write(literal(download[2]), unknown(Origin.download));
 			return unknown(Origin.download);
 		}
 		if (/FromBase64String/i.test(first.text)) return unknown(Origin.decoded);
