@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import type { Row } from './row';
 
-const PARTS: Record<string, () => Promise<{ evaluate(corpusFolder: string): Promise<Row[]> }>> = {};
+const PARTS: Record<string, () => Promise<{ evaluate(corpusFolder: string): Promise<Row[]> }>> = {
+	sensitive: () => import('./sensitive'),
+};
 
 async function main([corpusFolder, ...chosen]: string[]): Promise<void> {
 	if (!corpusFolder || !existsSync(corpusFolder) || chosen.some((name) => !(name in PARTS))) {

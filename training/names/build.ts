@@ -4,9 +4,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashWord } from '../../src/detect/sensitive/characters';
 import * as format from '../../src/detect/sensitive/names/lexicon-format';
+import { RATHER_NAMES } from './more-names';
 import * as lists from './sources';
 
-const { GIVEN, FAMILY, WORD, COMMON, PROPER } = format;
+const { GIVEN, FAMILY, WORD, COMMON, PROPER, POPULAR } = format;
 const OUTPUT = join(__dirname, '../../src/detect/sensitive/names/lexicon.generated.ts');
 const EPOCHS = 6;
 
@@ -54,7 +55,8 @@ function classify(model: Int8Array): Map<number, number> {
 	const mark = (words: Iterable<string>, flags: number, when = (word: string) => word !== '') => {
 		for (const word of words) {
 			const key = format.keyOf(hashWord(word));
-			if (when(word)) entries.set(key, (entries.get(key) ?? 0) | flags);
+			if (when(word) && !(flags & WORD && RATHER_NAMES.has(word)))
+				entries.set(key, (entries.get(key) ?? 0) | flags);
 		}
 	};
 	const isPopular = (word: string): boolean => lists.popularGivenNames.has(word);
@@ -62,10 +64,12 @@ function classify(model: Int8Array): Map<number, number> {
 	const needsEntry = (word: string): boolean =>
 		!isPopular(word) &&
 		(isName(word) ||
-			gramsOf(word).reduce((sum, gram) => sum + model[gram], 0) > -2 * format.WEIGHT_SCALE);
+			gramsOf(word).reduce((sum, gram) => sum + model[gram], 0) > -1.5 * format.WEIGHT_SCALE);
 
 	mark(lists.givenNames, GIVEN);
+	mark(lists.popularGivenNames, POPULAR);
 	mark(lists.ambiguousGivenNames, GIVEN | WORD);
+	mark(RATHER_NAMES, GIVEN, (word) => !lists.familyNames.has(word));
 	mark(lists.familyNames, FAMILY);
 	mark(lists.commonWords, WORD | COMMON);
 	mark(lists.englishFunctionWords, WORD | COMMON);

@@ -21,7 +21,7 @@ export const PROPER_NOUNS = words(`
 	monte_carlo naive_bayes palo_alto coca_cola hewlett_packard jack_daniels tim_hortons john_lewis
 	deutschland österreich schweiz españa italia polska brasil nederland sverige norge danmark münchen
 	köln wien zürich roma milano napoli torino firenze lisboa sevilla warszawa kraków praha moskva
-	россия москва`);
+	россия москва genesis aurora octave atlas apollo phoenix mercury orion titan travis_ci la_jolla`);
 
 /** Everyday words, mostly of other languages, that the public lists lack or count as names. */
 export const EVERYDAY_WORDS = words(`
@@ -39,4 +39,4 @@ export const EVERYDAY_WORDS = words(`
 	dane data cena firma nota lista linea forma marca serie tema area idea art ende seite frage antwort
 	kunde konto karte preis termin adresse datei ordner projekt bestellung rechnung lieferung vertrag
 	nummer datum betrag hilfe fehler stunde woche monat jahr tag zeit geld haus stadt land leute kinder
-	ruby jade amber pearl ivy iris holly daisy lily violet olive sage dean earl duke baron chad`);
+	`);

@@ -6,17 +6,18 @@ import { report, type Scan } from './scan';
 import * as forms from './street-forms';
 
 const STREET_WORDS = new Phrases({
-	other: forms.OTHER_STREET_TYPES.replace(/\S+/g, '$& $&s'),
+	other: `${forms.OTHER_STREET_TYPES} street road court drive`.replace(/\S+/g, '$& $&s'),
 	plain: forms.PLAIN_STREET_TYPES,
 	/** Never in a street's name: "5 minutes down the road", "2 TB Hard Drive". */
 	never: `a an and or of to in on at by for from with is are was i my your our their this that per down up
 		off across along minute minutes min hour hours day days week weeks year years mile miles km am pm
-		gb tb mb hard flash usb disk google wheel test lane people cars more other different supreme
+		gb tb mb hard flash usb disk google wheel test people cars more other different supreme
 		january february april june july september october november december`,
 });
 
 const LEADS_TO_ADDRESS = new Phrases({
-	place: 'at to from on is of in near address located visit',
+	place: 'at to from on is of near address located visit',
+	time: 'in since by during until before after the',
 	/** The number counts something else. */
 	count: `top chapter section page step version figure table level round season episode part windows
 		january february march april may june july august september october november december`,
@@ -26,7 +27,7 @@ const NEXT_NUMBER = /\d+/g;
 const MOST_STREET_WORDS = 5;
 const YEAR = /(?:19|20)\d\d\b/y;
 
-function leadAt(text: string, start: number): 'place' | 'count' | undefined {
+function leadAt(text: string, start: number): 'place' | 'time' | 'count' | undefined {
 	const wordStart = skipBack(text, start - 1, LETTER);
 	return wordStart < start - 1
 		? LEADS_TO_ADDRESS.of(hashWord(text, wordStart, start - 1))
@@ -38,7 +39,9 @@ function smallStreetEnd(text: string, nameStart: number): number {
 	const name = forms.STREET_TYPED_SMALL.exec(text)?.[1];
 	const isName = name
 		?.split(' ')
-		.every((word) => word !== 'the' && STREET_WORDS.of(hashWord(word)) !== 'never');
+		.every(
+			(word) => !/^(?:the|lane|way)$/.test(word) && STREET_WORDS.of(hashWord(word)) !== 'never',
+		);
 	return isName ? forms.STREET_TYPED_SMALL.lastIndex : -1;
 }
 
@@ -64,7 +67,8 @@ function englishStreetEnd(scan: Scan, start: number, nameStart: number): number 
 	}
 	if (end < nameStart) return streetEnd;
 	const lead = leadAt(text, start);
-	if (lead === 'count') return -1;
+	const isYear = matchEnd(YEAR, text, start) >= 0;
+	if (lead === 'count' || (lead === 'time' && isYear)) return -1;
 	if (isPlain) return streetEnd;
 	if (matchEnd(forms.TOWN_AND_POSTCODE, text, end) >= 0) return end;
 	if (streetEnd < 0) return -1;
@@ -73,11 +77,8 @@ function englishStreetEnd(scan: Scan, start: number, nameStart: number): number 
 	if (matchEnd(forms.AFTER_STREET, text, streetEnd) > streetEnd) return streetEnd;
 	if (streetEnd < end || at(text, nameStart - 2) === ',') return -1;
 	const townFollows = /^(?:,| in) [A-Z]/.test(text.slice(end, end + 5));
-	if (matchEnd(YEAR, text, start) >= 0)
-		return townFollows && !/the $/i.test(text.slice(Math.max(0, start - 4), start))
-			? streetEnd
-			: -1;
-	return lead === 'place' || townFollows || nameStart - start > 3 ? streetEnd : -1;
+
+	return lead === 'place' || townFollows || (nameStart - start > 3 && !isYear) ? streetEnd : -1;
 }
 
 function findNumberFirst(scan: Scan, start: number): number {
@@ -106,7 +107,7 @@ function findNumberLast(scan: Scan, number: number): number {
 			starts.push(index);
 			hasCapital ||= (kindAt(text, index) & UPPER) > 0;
 			if (!hasCapital && (starts.length > 1 || number - index > 9)) return -1;
-		} else if (!(kind & DIGIT && hasCapital) && !" .,-'’/°#".includes(text[index])) break;
+		} else if (!(kind & DIGIT && hasCapital) && !" .,-'’/°º#".includes(text[index])) break;
 	}
 	for (const start of hasCapital ? starts.reverse() : []) {
 		const end = matchEnd(forms.STREET_THEN_NUMBER, text, start);
@@ -137,8 +138,8 @@ export function findAddresses(scan: Scan): void {
 }
 
 // eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
-const STREET_LINE = /[^\n\r",;|<>{}=@:\x01]{3,100}(?:, ?\d{1,4}[a-z]?(?=,|$))?/y;
-const HOST_OR_CODE = /^\S*$|^(?:unknown|not |no |same |n\/a)/i;
+const STREET_LINE = /(?:[^\n\r"',;|<>{}=@:\x01]|'(?=\p{L})){3,100}(?:, ?\d{1,4}[a-z]?(?=,|$))?/uy;
+const HOST_OR_CODE = /^(?!\p{Lu}\p{Ll}{7,}$)\S*$|^(?:[Uu]nknown|[Nn]ot? |[Ss]ame )/u;
 
 /** Reports the street line of a value that a key or field calls an address, whatever its form. */
 export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean): void {

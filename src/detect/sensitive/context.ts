@@ -1,4 +1,13 @@
-import { ALPHANUMERIC, at, DIGIT, kindAt, LETTER, skipBack, UNSPACED } from './characters';
+import {
+	ALPHANUMERIC,
+	at,
+	DIGIT,
+	kindAt,
+	LETTER,
+	matchEnd,
+	skipBack,
+	UNSPACED,
+} from './characters';
 import { Phrases, wordStart } from './phrases';
 import type { Scan } from './scan';
 import { TOKEN_MARK } from './view';
@@ -13,6 +22,8 @@ export interface Context {
 }
 
 const REACH = 64;
+/** A label without a colon names the next line only if it has its own line, as on a form. */
+const ALONE_ON_LINE = /(?<=(?:^|\n)[A-Za-z ]{1,24})/y;
 const MAX_CACHED_FIELDS = 5000;
 
 const LABELS = new Phrases(VOCABULARY);
@@ -34,10 +45,13 @@ export function contextAt(
 	let direct = true;
 	let sawWord = false;
 	let inKey = false;
+	let sawNumber = false;
+	let sawLineBreak = false;
 	let end = index;
 	while (end > 0) {
 		if (index - end > REACH || (directOnly && !direct)) return undefined;
 		if (kindAt(text, end - 1) & (ALPHANUMERIC | UNSPACED)) {
+			if (sawLineBreak && !inKey && matchEnd(ALONE_ON_LINE, text, end) < 0) return undefined;
 			const start = wordStart(text, end);
 			const isNumber = kindAt(text, start) & DIGIT;
 			// A digit that ends a key, as in `phone2`, only counts the keys.
@@ -48,7 +62,9 @@ export function contextAt(
 					: undefined
 				: LABELS.endingWith(text, start, end);
 			if (label === undefined || (!directOnly && namesOnly(label))) direct = false;
+			else if (label === 'date_of_birth' && sawNumber) return undefined;
 			else if (label !== 'filler') return { label, direct };
+			sawNumber ||= isNumber > 0 && !counter;
 			sawWord = true;
 			end = start;
 			continue;
@@ -61,6 +77,7 @@ export function contextAt(
 			direct = false;
 		} else if (mark === '\n') {
 			if (sawWord) return undefined;
+			sawLineBreak = true;
 		} else if ((mark === '.' || mark === '!') && at(text, end + 1) <= ' ') {
 			const isAbbreviation = end - skipBack(text, end, LETTER) <= 4;
 			if (!isAbbreviation) return undefined;

@@ -3,12 +3,12 @@ import { report, type Scan } from './scan';
 
 const LABEL = String.raw`[A-Za-z\d\xc0-\u024f\u0400-\u04ff-]{1,63}`;
 const DOMAIN = new RegExp(
-	String.raw`(?:${LABEL}\.){1,8}(?:xn--[a-z\d]{2,30}|[a-z]{2,24}|[A-Z][A-Za-z]{1,23}|рф)(?![a-z\d])`,
+	String.raw`(?:${LABEL}\.){1,8}(?:xn--[a-z\d]{2,30}|[a-z]{2,24}|[A-Z]{2,24}|Com|Net|Org|рф)(?![a-z\d])`,
 	'y',
 );
 /** `logo@2x.png`, `unit@1.service` and `git@host:repo` have the shape, but are no mailboxes. */
 const NOT_A_MAILBOX = /\.(?:png|jpe?g|gif|svg|webp|js|css|json|service|patch|tgz)$|^git@/i;
-const AFTER_URL_USER = /(?<=:\/\/(?:[^\s/@"']{0,64}:)?)/y;
+const AFTER_URL_USER = /(?<=:\/\/(?:[^\s/"']{0,64}[:@])?)/y;
 const LONGEST_LOCAL_PART = 64;
 
 function localPartStart(text: string, sign: number): number {

@@ -28,6 +28,11 @@ const CARD_DIGITS = /\d{4}([ .-]{1,3})(?:\d{4}\1\d{4}\1\d{1,4}|\d{6}\1\d{4,5})|\
 export const NUMERIC_FORMATS: Format[] = [
 	format('credit_card', /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{3}/, isCard),
 	format('credit_card', CARD_DIGITS, isCard),
+	format(
+		'credit_card',
+		/[1-9]\d{3}([ -])\d{4}\1\d{4}\1\d{4}(?! \d{4})/,
+		(value) => checksum.luhn(value) && !/^(?:19|20)/.test(value),
+	),
 	format('tax_id', /9\d\d-(?:5\d|6[0-5]|7\d|8[0-8]|9[0-24-9])-\d{4}/),
 	format('ssn', /\d{3}-\d\d-\d{4}|[0-8]\d\d \d\d \d{4}(?! \d)/, isSsn),
 	format('national_id', /\d{3}\.\d{3}\.\d{3}-\d\d/, checksum.cpf),
@@ -38,7 +43,8 @@ export const NUMERIC_FORMATS: Format[] = [
 	format('national_id', /[1-79]\d\d-\d{3}-\d{3}/, checksum.luhn),
 	format('tax_id', /\d{3}-\d{3}-\d\d-\d\d|\d{3}-\d\d-\d\d-\d{3}/, checksum.nip),
 	format('tax_id', /[1-9]\d \d{3} \d{3} \d{3}(?! \d)/, checksum.germanTaxId),
-	format('bank_account', /\d\d(?: ?\d{4}){6}/, (value) => checksum.iban(`PL${value}`)),
+	// Poland's account numbers are its IBANs without the country.
+	format('iban', /\d\d(?: ?\d{4}){6}/, (value) => checksum.iban(`PL${value}`)),
 ];
 
 /** The same, for formats that start with a letter. */
@@ -70,7 +76,15 @@ const sin = format('national_id', /\d{3}[ -]?\d{3}[ -]?\d{3}/, checksum.luhn);
 
 /** `direct` formats need the label to name the value; `near` ones, to be in the same sentence. */
 export const LABELLED_FORMATS: Partial<Record<Label, { direct?: Format; near?: Format[] }>> = {
-	credit_card: { direct: format('credit_card', CARD_DIGITS), near: [card] },
+	credit_card: {
+		direct: format('credit_card', CARD_DIGITS),
+		near: [card, format('credit_card', CARD_DIGITS, (value) => value.length >= 15)],
+	},
+	payment: {
+		near: [
+			format('credit_card', CARD_DIGITS, (value) => CARD_NETWORK.test(value) && value.length >= 15),
+		],
+	},
 	card_code: { direct: format('card_code', /\d{3,4}/) },
 	pin: { direct: format('secret', /\d{4,8}/) },
 	pan: { direct: card },

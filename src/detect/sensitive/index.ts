@@ -3,7 +3,7 @@ import type { Range, Span } from '../span';
 import { contextOfField } from './context';
 import { ENTITY_TYPES } from './entity-types';
 import { createRecogniser } from './recognise';
-import { spellingsOf } from './registered';
+import { createRegisteredFinder } from './registered';
 import { findInPlainView, wholeTokens } from './view';
 
 export interface SensitiveOptions {
@@ -46,7 +46,7 @@ export function createSensitiveFinder(options: SensitiveOptions = {}): Sensitive
 	const dropLeftAlone = leaveAlone.length > 0 ? createLeaveAloneFilter(leaveAlone) : undefined;
 	const findRegistered =
 		types.has('secret') && registeredSecrets.length > 0
-			? createLiteralFinder(registeredSecrets.flatMap(spellingsOf))
+			? createRegisteredFinder(registeredSecrets)
 			: undefined;
 
 	return (text, field, parentField) => {

@@ -1,3 +1,7 @@
+import { createLiteralFinder, joinOverlaps, type LiteralFinder } from '../literals';
+import type { Span } from '../span';
+import { findInPlainView } from './view';
+
 /** Base64 of a value at each of the three offsets, without the characters that neighbours affect. */
 function base64Forms(value: string): string[] {
 	const bytes = Buffer.from(value);
@@ -28,7 +32,7 @@ function urlForms(value: string): string[] {
 }
 
 /** The ways in which a registered secret may be written. */
-export function spellingsOf(secret: string): string[] {
+function spellingsOf(secret: string): string[] {
 	const value = secret.toWellFormed();
 	const encoded = base64Forms(value);
 	const forms = [
@@ -42,4 +46,12 @@ export function spellingsOf(secret: string): string[] {
 		...urlForms(value),
 	];
 	return [...new Set(forms)].filter(Boolean);
+}
+
+/** Finds the secrets in any spelling, also where escapes or invisible characters break them up. */
+export function createRegisteredFinder(secrets: readonly string[]): LiteralFinder {
+	const find = createLiteralFinder(secrets.flatMap(spellingsOf));
+	const findIfRespelled = (view: string, text: string): Span[] =>
+		view === text ? [] : find(view).map((range) => ({ ...range, type: 'secret' }));
+	return (text) => joinOverlaps(find(text).concat(findInPlainView(text, findIfRespelled, text)));
 }

@@ -28,7 +28,9 @@ export function looksRandom(value: string): boolean {
 		}
 		previous = kind;
 	}
-	return switches >= 2 && switches >= value.length / 6;
+	return (
+		switches >= 2 && (switches >= value.length / 6 || /^(?:[A-Z\d]{20,}|[a-z\d]{20,})$/.test(value))
+	);
 }
 
 /** Whether a value that is called a key or token is one. */
@@ -49,6 +51,8 @@ function isGeneratedKey(value: string): boolean {
 
 export function isSecretUnder(label: Label, value: string): boolean {
 	if (label === 'secret') return isKey(value);
+	if (label === 'pass')
+		return isPassword(value) && /^(?=.{0,99}\d)(?=.{0,99}[a-z])\S{6,}$/i.test(value);
 	if (label === 'key') return isGeneratedKey(value);
 	return isPassword(value) && !MESSAGE.test(value);
 }

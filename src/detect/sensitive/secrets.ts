@@ -24,9 +24,13 @@ function isKeyCharacter(text: string, index: number): boolean {
 
 function findKeysInRun(scan: Scan, start: number, end: number): void {
 	const { text } = scan;
-	if (contextAt(scan, start)?.label === 'secret') {
+	const context = contextAt(scan, start);
+	if (context?.label === 'secret') {
 		const value = text.slice(start, Math.max(start, matchEnd(BARE_KEY, text, start)));
-		if (looksRandom(value) && isKey(value)) report(scan, start, start + value.length, 'secret');
+		// Commits, digests and ids turn up in any sentence.
+		const mayBeId = !context.direct && /^[\da-f-]+$|[/.]/.test(value);
+		if (!mayBeId && looksRandom(value) && isKey(value))
+			report(scan, start, start + value.length, 'secret');
 	}
 	for (let index = start; index <= end - SHORTEST_KEY; index++) {
 		if (index > start && kindAt(text, index - 1) & ALPHANUMERIC) continue;
@@ -108,7 +112,8 @@ function findAnnouncedPasswords(scan: Scan): void {
 		let isSecret = isPassword(value);
 		if (isBasic) isSecret = /^[ -~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1'));
 		else if (isUser) isSecret &&= /curl/.test(text.slice(Math.max(0, index - 200), index));
-		else if (!isQuoted) isSecret &&= isUnlikeProse(value, match[1]);
+		else if (!isQuoted || (match[1].length === 2 && !/by$/i.test(text.slice(index - 2, index))))
+			isSecret &&= isUnlikeProse(value, match[1]);
 		if (isSecret) report(scan, start, start + value.length, 'secret');
 	}
 }

@@ -77,7 +77,7 @@ const ENDING = `straße strasse str. str gasse weg allee platz damm ufer chausse
 const SEPARATE_TYPE = inAnyCase(
 	'straße strasse str. gasse weg allee platz damm ring ufer landstraße utca út caddesi sokak',
 );
-const LATE_HOUSE = String.raw`,? (?:(?:[Nn][º°o]\.?|[Nn]r?\.|núm\.|número|д\.|#) ?)?\d{1,5}(?:[A-Za-z]|-\d{1,4}| [a-h](?=,))?(?:/\d{1,4}[A-Za-z]?|,? (?:m\.|lok\.|кв\.|apto\.?) ?\d{1,4})?(?![\w%]|[.,:]\d)`;
+const LATE_HOUSE = String.raw`,? (?:(?:[Nn][º°o]\.?|[Nn]r?\.|núm\.|número|д\.|#) ?)?\d{1,4}(?:[A-Za-z]|-\d{1,4}| [a-h](?=,))?(?:/\d{1,4}[A-Za-z]?|,? (?:m\.|lok\.|кв\.|apto\.?) ?\d{1,4})?(?![\w%]|[.,:]\d)`;
 
 /** Forms in which the number comes last: "Hauptstraße 5", "Calle Mayor, 12", "ul. Długa 5/7". */
 export const STREET_THEN_NUMBER = new RegExp(

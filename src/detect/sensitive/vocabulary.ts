@@ -17,8 +17,9 @@ const THINGS = `product item file company business brand org organization organi
 const namesOf = (owners: string): string =>
 	owners.replace(/\S+/g, (owner) => `${owner}_name ${owner}s_name`);
 
-/** The words that announce each kind of value, in field names and in prose. */
+/** The words that announce each kind of value, in field names and in prose. A later list wins. */
 export const VOCABULARY = {
+	role: `${ROLES} from to attn attention signed signed_by created_by approved_by assigned_to`,
 	phone: `phone phones telephone tel mobile cell cellphone mob ph fax telefax landline whatsapp
 			hotline helpline msisdn phonenumber phoneno contact_number contact_no callback_number my_number
 			her_number his_number telefon telefonnummer rufnummer handy handynummer mobil mobilnummer
@@ -33,6 +34,8 @@ export const VOCABULARY = {
 			diners unionpay american_express kreditkarte kreditkartennummer kartennummer karte carte
 			carte_bancaire carte_de_crédit tarjeta tarjeta_de_crédito carta carta_di_credito cartão
 			cartão_de_crédito karta karty kaart kaartnummer creditcardnummer карта карты 卡号`,
+	payment:
+		'pay paid payment payments charge charged debit credit billed refund paiement pago zahlung',
 	card_code: 'cvv cvc card_security_code card_verification',
 	iban: 'iban',
 	bank_account: `bank_account bank_account_number account_number account_no acct acct_no
@@ -46,7 +49,7 @@ export const VOCABULARY = {
 			personalausweisnummer ausweis ausweisnummer sozialversicherungsnummer rentenversicherungsnummer
 			svnr ahv nir insee sécurité_sociale sécu cni carte_d_identité dni nie seguridad_social
 			seguro_social curp cédula codice_fiscale carta_d_identità pesel dowód dowodu dowód_osobisty
-			dowodu_osobistego cpf rg bsn burgerservicenummer personnummer nric 身份证`,
+			dowodu_osobistego dowodem_osobistym cpf rg bsn burgerservicenummer personnummer nric 身份证`,
 	sin: 'sin nas',
 	pan: 'pan',
 	tax_id: `tax_id taxid tax_number tax_no taxpayer tax_identification tax_reference tax_file_number
@@ -64,20 +67,23 @@ export const VOCABULARY = {
 			krankenversichertennummer patientennummer dossier_médical historia_clínica tessera_sanitaria`,
 	date_of_birth: `dob d_o_b date_of_birth birth_date birthday birth born geburtsdatum geburtstag
 			geboren geb naissance né_le née_le nacimiento nacido nacida nació nascita nato_il nata_il
-			nascimento nascido nascida geboortedatum urodzenia urodzony urodzona ur рождения 出生 生年月日`,
+			nascimento nascido nascida geboortedatum urodzenia urodzony urodzonym urodzonego urodzona urodzonej urodzoną ur рождения 出生 生年月日`,
 	ip_address: 'ip ips ipv ip_address ip_addr remote_addr remote_address',
 	version: `version versions ver v release released build firmware rev revision section chapter
 			clause paragraph oid upgrade_to upgraded_to update_to updated_to assembly kernel patch`,
 	reference: `order orders invoice ticket sku ref reference tracking serial isbn issn ean upc gtin
 			imei transaction txn confirmation booking reservation case part item product model batch lot
 			po shipment receipt timestamp time created updated created_at updated_at amount total price
-			balance count size doi patent commit hash checksum uuid guid call_id secret_id token_id card_id
+			balance count size doi patent commit hash checksum uuid guid call_id contact_id phone_id phone_number_id
+		payment_id charge_id refund_id secret_id token_id card_id
 			page_token next_token continuation_token sync_token cursor public_key idempotency_key
 			bestellnummer bestellung rechnung rechnungsnummer commande facture pedido factura ordine fattura
 			zamówienie zamówienia faktura faktury krs email_address mail_address mac_address web_address
 			wallet_address contract_address`,
-	password: `password passwords passwd pwd pw pass passphrase passcode pgpassword passwort kennwort
+	password: `password passwords passwd pwd pw db_pass user_pass admin_pass smtp_pass mail_pass ftp_pass root_pass
+		passphrase passcode pgpassword passwort kennwort
 			mot_de_passe mdp contraseña senha wachtwoord hasło lösenord пароль 密码 パスワード`,
+	pass: 'pass',
 	pin: 'pin',
 	secret: `secret secrets token api_key secret_key access_key private_key signing_key auth_key
 			encryption_key master_key license_key licence_key account_key app_key client_key session_key
@@ -89,8 +95,8 @@ export const VOCABULARY = {
 			vorname nachname familienname geburtsname mein_name prénom nom_de_famille nom_complet apellido
 			apellidos nombre_completo mi_nombre cognome sobrenome nome_completo meu_nome voornaam achternaam
 			mijn_naam imię nazwisko förnamn efternamn фамилия фио 姓名 氏名 ${namesOf(ROLES)}`,
-	role: `${ROLES} from to attn attention signed signed_by created_by approved_by assigned_to`,
-	name: 'name names nom nombre nome naam namn navn имя',
+
+	name: 'name names user_name display_name nom nombre nome naam namn navn имя',
 	thing: `${namesOf(THINGS)} company brand product organization organisation employer city country
 			state county`,
 	address: `address addresses addr street street_address address_line anschrift adresse straße

@@ -5,7 +5,7 @@ import { ROLES } from '../vocabulary';
 export const CUES_BEFORE = new Phrases({
 	/** A name often follows. */
 	hint: `${ROLES} by with from ask asked tell told meet met call called email emailed cc attn attention
-		named thank thanks to and or according_to this_is i_am i_m im it_s name wife husband son daughter
+		named thank thanks to according_to this_is i_am i_m im it_s name wife husband son daughter
 		brother sister mom mum dad uncle aunt cousin boss partner neighbor neighbour ceo cto cfo founder
 		director chairman spokesman spokeswoman coach actor actress singer writer officer agent analyst
 		von mit für par avec por con para przez door ich_bin je_suis soy sono sou jestem ik_ben`,
@@ -19,7 +19,7 @@ export const CUES_BEFORE = new Phrases({
 		sheikh capt sgt lt detective inspector senator sen gov governor mayor president judge herr herrn
 		frau monsieur madame mademoiselle mme mlle maître señor señora señorita sr sra srta dra doña
 		signor signore signora dott ssa senhor senhora dhr mevr meneer mevrouw pan pani pana panu panem
-		panie shri smt господин госпожа`,
+		panią panie shri smt господин госпожа`,
 	introduction: `my_name_is my_name_s name_is name_was call_me mein_name_ist ich_heiße ich_heisse
 		je_m_appelle mon_nom_est me_llamo mi_nombre_es mi_chiamo mio_nome_è meu_nome_é me_chamo chamo_me
 		mijn_naam_is ik_heet nazywam_się na_imię jag_heter jeg_hedder меня_зовут`,
@@ -33,7 +33,7 @@ export const CUES_WITHIN = new Phrases({
 		'de del della di da das do dos du van von der den ter ten zu la le bin ibn binti al el ap',
 	/** Starts the name of a place. */
 	placeHead: `san santa santo são saint st sainte fort port lake mount mt cape new north south east west
-		los las rio hotel café university plaza`,
+		los las rio hotel café university plaza project operation hurricane`,
 	/** Ends the name of a place, a firm or a thing. */
 	thingTail: `inc llc llp ltd plc corp co gmbh ag sa bv company corporation group holdings partners
 		associates industries enterprises technologies systems solutions services labs studio studios
@@ -43,8 +43,15 @@ export const CUES_WITHIN = new Phrases({
 		boulevard blvd drive highway square plaza bridge tower building county city island islands river
 		valley beach bay mountains award awards prize cup trophy act syndrome disease theorem algorithm
 		license licence edition series show times news press records store shop market mall`,
+	/** Capitalised after a name without being its surname. */
+	never: `the and but or if so then when what where why how who this that these those it is are was has have
+		had can could would should did does please thanks thank sorry yes no not we you they she my our your
+		his her their in on at to for from with of by as about after before also here there today tomorrow
+		yesterday monday tuesday wednesday thursday friday saturday sunday january february september
+		october november december email phone mobile address date subject sent customer team support sales
+		manager director senior chief head account number name age`,
 	/** What people do. */
 	verb: `said says wrote writes told tells asked asks replied called emailed phoned explained added
-		mentioned noted argued thinks thought wants wanted lives lived works worked died met bought
-		ordered signed joined agreed who whose himself herself et sagte schrieb dijo disse`,
+		mentioned noted stated announced claimed insisted admitted denied confirmed requested argued thinks thought wants wanted lives lived works worked died met bought
+		ordered signed joined agreed whose himself herself et sagte schrieb dijo disse`,
 });

@@ -3,14 +3,18 @@ import { skipBack, UPPER } from '../characters';
 import { report, type Scan } from '../scan';
 import { CUES_BEFORE, CUES_WITHIN } from './cues';
 import { lookUp } from './lexicon';
-import { COMMON, FAMILY, GIVEN, PROPER, WORD } from './lexicon-format';
-import { isTitle, readPart, readRun, type Part } from './name-parts';
+import { COMMON, FAMILY, GIVEN, POPULAR, PROPER, WORD } from './lexicon-format';
+import { isTitle, NOT_A_WORD, readPart, readRun, type Part } from './name-parts';
 
 type Cue = ReturnType<typeof CUES_BEFORE.of>;
 
 const NEXT_CAPITAL = /[A-Z\xc0-\xde\u0100-\u017e\u0218\u021a\u0386-\u03ab\u0400-\u042f]/g;
 const FIRM_FOLLOWS =
 	/,? (?:Inc|LLC|Ltd|PLC|GmbH)\b| (?:&|and) (?:Sons|Co|Associates|Partners)\b|, [A-Z]{2} \d{5}/y;
+const PARTNERS = /([A-Z][a-z]+)(?:, ([A-Z][a-z]+) and| &) ([A-Z][a-z]+)\b(?! [A-Z])/y;
+const ENGLISH = / (?:the|and|with|for|of|from|has|that|you|your|is|at) /;
+const GERMAN = / (?:der|die|das|und|ist|nicht|eine?|für|mit|auf) /;
+const POSSESSIVE = /['’]s\b/y;
 const SUFFIX = /,? (?:Jr|Sr|II|III)\b/y;
 const INTRODUCTION_TYPED_SMALL =
 	/(?:y name is|y name's|e llamo|'appelle|i chiamo|h hei(?:ß|ss)e) (?=[a-z])/g;
@@ -55,17 +59,25 @@ function isKnownThing(text: string, parts: Part[]): boolean {
 function isLoneName(text: string, part: Part, cue: Cue): boolean {
 	const { flags, weight, end } = part;
 	if (part.isInitial) return false;
-	if (cue === 'title' || cue === 'introduction') return weight > -3;
+	if (cue === 'title' || cue === 'introduction') return true;
 	if (part.isShouted) return false;
 	if (cue === 'greeting')
 		return weight > 0 || (weight === 0 && !(flags & COMMON && !(flags & GIVEN)));
 	if (cue === 'place' || weight <= 0) return false;
 	const acts = actsAsPerson(text, end);
 	if (flags & PROPER) return acts && (flags & GIVEN) > 0;
-	if (weight === 3 && flags & GIVEN)
-		return end - part.start > 3 || acts || cue === 'hint' || at(text, part.start - 1) === ' ';
-	if (weight === 3) return acts || cue === 'hint' || /^['’]s/.test(text.slice(end, end + 2));
-	return acts || (cue === 'hint' && (flags & GIVEN) > 0);
+	if (acts) return true;
+	// "Smith-Jones" on its own is more often a firm.
+	if (flags & FAMILY && text.slice(part.start, end).includes('-')) return false;
+	const isInSentence =
+		at(text, part.start - 1) === ' ' && (kindAt(text, part.start - 2) & LOWER) > 0;
+	if (weight < 3) return cue === 'hint' && (flags & POPULAR) > 0;
+	if (flags & POPULAR) return end - part.start > 3 || isInSentence || cue === 'hint';
+	return (
+		cue === 'hint' ||
+		matchEnd(POSSESSIVE, text, end) >= 0 ||
+		(isInSentence && (flags & GIVEN) > 0 && end - part.start > 4)
+	);
 }
 
 function isFullName(text: string, parts: Part[], cue: Cue): boolean {
@@ -78,42 +90,83 @@ function isFullName(text: string, parts: Part[], cue: Cue): boolean {
 		if (!parts[0].isInitial)
 			return (first.flags & GIVEN) > 0 && first.weight > 0 && cue !== 'place';
 		return (
-			at(text, parts[0].end) === '.' &&
+			!/^U\.[SKN]/.test(text.slice(parts[0].start, first.start)) &&
 			first.weight >= (first.flags & FAMILY ? 0 : 2) &&
 			!first.isShouted
 		);
 	}
 	if (isKnownThing(text, named)) return false;
-	let score = first.weight + Math.max(last.weight, named[1].weight);
+	let score = first.weight + Math.max(last.weight, named[1].weight, -1);
 	if (first.flags & GIVEN) score += last.flags & FAMILY ? 3 : 1;
 	else if (last.flags & FAMILY && !(first.flags & WORD)) score += 1;
 	if (named.length < parts.length) score += 1;
+	if (!named.some(({ flags }) => flags & (GIVEN | FAMILY))) score -= 1;
 	if (first.flags & last.flags & COMMON && cue !== 'hint') score -= 0.5;
 	if (first.isShouted) score -= 1;
 	if (cue === 'greeting' || actsAsPerson(text, last.end)) score += 2;
-	else if (cue === 'hint') score += 1;
+	else if (cue === 'hint') score += 1.5;
 	else if (cue === 'place') score -= 2;
+	// An English dictionary vouches that unlisted words are no ordinary ones; for German it cannot.
+	if (
+		score >= 1 &&
+		score < 4 &&
+		!((first.flags | last.flags) & (WORD | PROPER)) &&
+		!first.isShouted
+	) {
+		const nearby = text.slice(Math.max(0, first.start - 60), last.end + 60);
+		if (ENGLISH.test(nearby)) score += 1.5;
+		else if (GERMAN.test(nearby) && !(first.flags & GIVEN)) score -= 1;
+	}
 	return score >= 2.5;
 }
 
-function continuesName(part: Part, previous: Part, isAnnounced: boolean): boolean {
+const maybeName = (part: Part): boolean =>
+	part.flags !== NOT_A_WORD && CUES_WITHIN.of(part.hash) !== 'never';
+
+function continuesName(run: Part[], from: number, index: number, isAnnounced: boolean): boolean {
+	const part = run[index];
+	const previous = run[index - 1];
 	if (part.isInitial) return true;
-	if (part.flags & COMMON)
-		return (part.flags & FAMILY) > 0 || (part.weight === 0 && previous.weight > 0);
-	if (part.weight >= 0) return true;
+	if (!maybeName(part)) return false;
+	const isSurnameDue = index === from + 1 || previous.isInitial;
+	if (part.weight > 0 || (part.flags & FAMILY && (isSurnameDue || previous.flags & GIVEN)))
+		return true;
+	if (!isSurnameDue) return false;
 	// After a sure given name, even an ordinary word is most likely the surname.
-	return (
-		isAnnounced || (previous.weight === 3 && (previous.flags & GIVEN) > 0) || previous.isInitial
-	);
+	const isSure = isAnnounced || (run[from].weight === 3 && (run[from].flags & GIVEN) > 0);
+	return part.weight === 0 || (isSure && (part.weight > -3 || index === run.length - 1));
 }
 
-/** The name that starts at `run[from]`, as a count of parts; 0 if there is none. */
+/** The end of a firm that is named after its partners, as in "Baker, Klein and Ortiz", or -1. */
+function partnersEnd(text: string, first: Part): number {
+	if (first.weight < 0 || (at(text, first.end) !== ',' && at(text, first.end + 1) !== '&'))
+		return -1;
+	PARTNERS.lastIndex = first.start;
+	const names = PARTNERS.exec(text)?.slice(1).filter(Boolean) ?? [];
+	const kinds = names.map((name) => lookUp(hashWord(name)) & (GIVEN | FAMILY));
+	return kinds.includes(FAMILY) && !kinds.includes(GIVEN) ? PARTNERS.lastIndex : -1;
+}
+
+/** The name that starts at `run[from]`, as a count of parts. A negative count is a thing's name, to be skipped. */
 function nameLength(text: string, run: Part[], from: number, seen: Set<number>): number {
 	const first = run[from];
-	if (first.weight === -3 && from === run.length - 1) return 0;
+	if (!maybeName(first)) return 0;
 	const cue = cueBefore(text, first.start);
 	const isAnnounced = cue === 'title' || cue === 'introduction';
-	if (first.weight < (isAnnounced ? -1 : 0)) return 0;
+	if (
+		first.weight <
+		(cue === 'title' && (run.length - from === 1 || !isTitle(first)) ? -3 : isAnnounced ? -1 : 0)
+	)
+		return 0;
+	// The first word of a sentence, before a full name.
+	const isUnlisted = !(first.flags & (GIVEN | FAMILY)) && !first.isInitial && !isAnnounced;
+	if (
+		isUnlisted &&
+		run.length - from > 2 &&
+		run[from + 1].flags & GIVEN &&
+		run[from + 1].weight === 3
+	)
+		return 0;
 	if (
 		first.flags & COMMON &&
 		!(first.flags & GIVEN) &&
@@ -130,7 +183,7 @@ function nameLength(text: string, run: Part[], from: number, seen: Set<number>):
 	while (
 		to < run.length &&
 		to - from < MOST_NAME_PARTS &&
-		continuesName(run[to], run[to - 1], isAnnounced && to === from + 1)
+		continuesName(run, from, to, isAnnounced)
 	)
 		to++;
 	while (
@@ -216,7 +269,13 @@ export function findNames(scan: Scan): void {
 		}
 		const first = readPart(text, start);
 		next = first.end;
-		if (first.weight === -3 && CUES_WITHIN.of(first.hash) !== 'placeHead') continue;
+		const isOrdinary = first.weight === -3 && CUES_WITHIN.of(first.hash) !== 'placeHead';
+		if (isOrdinary && (!maybeName(first) || cueBefore(text, start) !== 'title')) continue;
+		const firmEnd = partnersEnd(text, first);
+		if (firmEnd >= 0) {
+			next = firmEnd;
+			continue;
+		}
 		const run = readRun(text, first);
 		if (!scan.things?.has(start)) findInRun(scan, run, seen);
 		next = run[run.length - 1].end;

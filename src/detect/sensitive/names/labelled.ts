@@ -3,7 +3,7 @@ import type { Label } from '../context';
 import { report, type Scan } from '../scan';
 import { CUES_WITHIN } from './cues';
 import { FAMILY, GIVEN } from './lexicon-format';
-import { isTitle, readPart, type Part } from './name-parts';
+import { isTitle, NOT_A_WORD, readPart, type Part } from './name-parts';
 
 const WORD = String.raw`[\p{L}\p{M}]{1,30}(?:['’·-][\p{L}\p{M}]{1,30}){0,3}`;
 const NAME = new RegExp(
@@ -54,23 +54,22 @@ export function findLabelledName(
 		);
 		if (stop >= 0) parts = parts.slice(0, stop);
 	}
-	if (parts.length === 0) return;
 	const named = parts.filter((part) => !part.isInitial && CUES_WITHIN.of(part.hash) !== 'particle');
+	if (named.length === 0) return;
 	if (named.length > 1 && CUES_WITHIN.of(named[named.length - 1].hash) === 'thingTail') return;
 
 	const total = named.reduce((sum, part) => sum + part.weight, 0);
 	const isCapitalised = kindAt(text, start) & UPPER;
 	const isKnown = named.some((part) => part.flags & (GIVEN | FAMILY) && part.weight > 0);
 	let isName: boolean;
-	if (label === 'person')
-		isName = isCapitalised
-			? named.length < 3 || total > -named.length
-			: total >= 0 || named.length === 1;
+	if (label === 'person') isName = named.length < 2 || total >= (isCapitalised ? -3 : -2);
 	else if (named.length === 1)
 		isName =
 			total >= (isCapitalised ? (label === 'role' ? 1 : 2) : 3) && (isKnown || isCapitalised > 0);
 	else
 		isName =
-			named.every((part) => part.weight > -3) && total >= (isCapitalised ? (isKnown ? 1 : 2) : 4);
+			named[0].weight >= 0 &&
+			named.every((part) => part.flags !== NOT_A_WORD) &&
+			total >= (isCapitalised ? (isKnown ? 0 : 1) : 4);
 	if (isName) report(scan, parts[0].start, parts[parts.length - 1].end, 'person');
 }

@@ -9,10 +9,12 @@ export const WORD = 4;
 export const COMMON = 8;
 /** A place, firm or product. */
 export const PROPER = 16;
+/** A given name that is widespread. */
+export const POPULAR = 32;
 
 // The lexicon is one size byte for each bucket, then 16 bits for each word: fingerprint and flags.
-export const FLAG_BITS = 5;
-export const FINGERPRINT_BITS = 11;
+export const FLAG_BITS = 6;
+export const FINGERPRINT_BITS = 10;
 export const BUCKETS = 1 << 15;
 export const keyOf = (hash: number): number => hash % (BUCKETS << FINGERPRINT_BITS);
 

@@ -16,9 +16,15 @@ export interface Part {
 	isShouted: boolean;
 }
 
+/** The flags of an identifier or acronym; no word of the lexicon is common without being a word. */
+export const NOT_A_WORD = COMMON;
+
 const NAME_LETTER = CASED | CASELESS;
 const LONGEST_PART = 30;
 const MOST_PARTS = 8;
+/** Korean and Chinese given names go on in lower case after a hyphen; these words do not belong. */
+const SUFFIX_WORD =
+	/^(?:led|run|like|made|era|born|only|free|up|on|in|off|out|to|of|and|san|term|time|end|wide)$/;
 const PREFIXED = /^(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[OD]['’]|[AE]l-)\p{Lu}\p{Ll}+$/u;
 
 function weigh(text: string, start: number, end: number, flags: number): number {
@@ -44,7 +50,7 @@ export function readPart(text: string, start: number): Part {
 		const nextEnd = skip(text, end + 1, NAME_LETTER);
 		const isSyllable = end - start <= 5 && nextEnd - end <= 5 && nextEnd - end > 2 && !isApostrophe;
 		if (!(kindAt(text, end + 1) & UPPER)) {
-			if (!isSyllable || lookUp(hashWord(text, end + 1, nextEnd)) & COMMON) break;
+			if (!isSyllable || SUFFIX_WORD.test(text.slice(end + 1, nextEnd))) break;
 		}
 		lastStart = end + 1;
 		end = nextEnd;
@@ -59,11 +65,13 @@ export function readPart(text: string, start: number): Part {
 			flags = FAMILY | (flags & PROPER);
 			weight = 3;
 		} else if (lastStart === start) {
-			flags = COMMON;
+			flags = NOT_A_WORD;
 			weight = -3;
 		} else {
 			const lastFlags = lookUp(hashWord(text, lastStart, end));
 			weight = Math.floor((weight + weigh(text, lastStart, end, lastFlags) + 1) / 2);
+			if (kindAt(text, lastStart) & LOWER && nameOdds(text, start, firstEnd) > 1)
+				weight = Math.max(weight, 1);
 		}
 	}
 	const next = at(text, end);
@@ -73,7 +81,7 @@ export function readPart(text: string, start: number): Part {
 		end - start > LONGEST_PART ||
 		(isShouted && !(flags & (GIVEN | FAMILY)) && end - start < 5)
 	) {
-		flags = COMMON;
+		flags = NOT_A_WORD;
 		weight = -3;
 	}
 	return { start, end, hash, flags, weight, isInitial, isShouted };
