@@ -12,70 +12,84 @@ import type { Route } from './routes';
 
 const POLL_MS = 500;
 
-interface DirectCall {
-	route: Route;
-	proposed: JsonObject;
-	/** The run that the calling agent belongs to, and its item. */
-	place: Place;
-	invoke(args: JsonObject): Promise<unknown>;
+type Invoke = (args: JsonObject) => Promise<unknown>;
+
+interface Setup {
+	gate: Gate;
+	waitMs: number;
 }
 
-/** A call that an agent makes by itself (AI Agent 2), so that n8n cannot pause. It never throws. */
-export async function runDirectCall(
-	context: ISupplyDataFunctions,
-	call: DirectCall,
-): Promise<string> {
-	const logged = { ...call.proposed, tool: call.route.tool };
-	const { index } = context.addInputData('ai_tool', [[{ json: logged }]]);
-	const outcome = await pass(context, call).catch((error) => refusal(failedVerdict(error)));
-	if ('notice' in outcome) warnOfFailures(context, [outcome.verdict], 'could not be checked');
+/** The calls that an agent makes by itself for one item (AI Agent 2), where n8n cannot pause. */
+export class DirectCalls {
+	private setup?: Promise<Setup | Notice>;
 
-	const result = 'notice' in outcome ? outcome.notice : outcome.result;
-	const response = typeof result === 'string' ? result : JSON.stringify(result);
-	context.addOutputData('ai_tool', index, [[{ json: { response } }]]);
-	return response;
-}
+	constructor(
+		private readonly context: ISupplyDataFunctions,
+		private readonly place: Place,
+	) {}
 
-async function pass(
-	context: ISupplyDataFunctions,
-	{ route, proposed, place, invoke }: DirectCall,
-): Promise<{ result: Json } | Notice> {
-	const gate = await Gate.open(context, topmost(context, place), place.itemIndex);
-	const seconds = valueReader(context, 'options.waitSeconds', 'Review Wait')(place.itemIndex);
-	const call = { route, args: effectiveArguments(route, proposed) };
+	/** What the model reads. Never rejects. */
+	async run(route: Route, proposed: JsonObject, invoke: Invoke): Promise<string> {
+		const { context } = this;
+		// The options come first: once a call is logged, the model's arguments are this node's input.
+		const setup = await (this.setup ??= this.setUp().catch(failed));
+		const { index } = context.addInputData('ai_tool', [
+			[{ json: { ...proposed, tool: route.tool } }],
+		]);
+		const outcome =
+			'notice' in setup ? setup : await this.pass(setup, route, proposed, invoke).catch(failed);
+		if ('notice' in outcome) warnOfFailures(context, [outcome.verdict], 'could not be checked');
 
-	let ruling = await gate.judgeCall(call);
-	if ('reviewId' in ruling) {
-		const deadline = Date.now() + Number(seconds ?? DEFAULT_WAIT_SECONDS) * 1000;
-		ruling = await awaitReview(
-			gate,
-			call,
-			ruling.reviewId,
-			deadline,
-			context.getExecutionCancelSignal(),
-		);
+		const result = 'notice' in outcome ? outcome.notice : outcome.result;
+		const response = typeof result === 'string' ? result : JSON.stringify(result);
+		context.addOutputData('ai_tool', index, [[{ json: { response } }]]);
+		return response;
 	}
-	if ('notice' in ruling) return ruling;
 
-	const result = await invoke(ruling.args).catch((error: Error) => ({ error: error.message }));
-	return await gate.inspect(route, (result ?? '') as Json);
+	private async setUp(): Promise<Setup> {
+		const { context, place } = this;
+		const seconds = valueReader(context, 'options.waitSeconds', 'Review Wait')(place.itemIndex);
+		return {
+			gate: await Gate.open(context, topmost(context, place), place.itemIndex),
+			waitMs: Number(seconds ?? DEFAULT_WAIT_SECONDS) * 1000,
+		};
+	}
+
+	private async pass(
+		setup: Setup,
+		route: Route,
+		proposed: JsonObject,
+		invoke: Invoke,
+	): Promise<{ result: Json } | Notice> {
+		const call = { route, args: effectiveArguments(route, proposed) };
+		let ruling = await setup.gate.judgeCall(call);
+		if ('reviewId' in ruling) ruling = await this.awaitReview(setup, call, ruling.reviewId);
+		if ('notice' in ruling) return ruling;
+
+		const result = await invoke(ruling.args).catch((error: Error) => ({ error: error.message }));
+		return await setup.gate.inspect(route, (result ?? '') as Json);
+	}
+
+	private async awaitReview(
+		{ gate, waitMs }: Setup,
+		call: Call,
+		reviewId: string,
+	): Promise<Ruling> {
+		const signal = this.context.getExecutionCancelSignal();
+		const deadline = Date.now() + waitMs;
+		while (Date.now() < deadline && !signal?.aborted) {
+			await sleep(Math.min(POLL_MS, deadline - Date.now()));
+			// A server that restarts meanwhile is no reason to give up.
+			const status = await gate.firewall.reviewStatus(reviewId).catch(() => 'pending');
+			if (status !== 'pending') break;
+		}
+		// Releasing also takes a review that nobody waits for out of the queue.
+		const ruling = await gate.release(call, reviewId);
+		signal?.throwIfAborted();
+		return ruling;
+	}
 }
 
-async function awaitReview(
-	gate: Gate,
-	call: Call,
-	reviewId: string,
-	deadline: number,
-	signal: AbortSignal | undefined,
-): Promise<Ruling> {
-	while (Date.now() < deadline && !signal?.aborted) {
-		await sleep(Math.min(POLL_MS, deadline - Date.now()));
-		// A server that restarts meanwhile is no reason to give up.
-		const status = await gate.firewall.reviewStatus(reviewId).catch(() => 'pending');
-		if (status !== 'pending') break;
-	}
-	// Releasing also takes a review that nobody waits for out of the queue.
-	const ruling = await gate.release(call, reviewId);
-	signal?.throwIfAborted();
-	return ruling;
+function failed(error: unknown): Notice {
+	return refusal(failedVerdict(error));
 }

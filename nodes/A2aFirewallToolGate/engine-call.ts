@@ -151,6 +151,11 @@ async function pause(context: IExecuteFunctions, milliseconds: number): Promise<
 	const run = context.getExecuteData();
 	// Resuming disables this node object. Queued calls share it, and would then skip the gate.
 	run.node = { ...run.node };
+	// When n8n starts, it marks an execution as crashed if a node began and has no run data yet.
+	const { executionData, resultData } = engineOf(context).runExecutionData;
+	for (const { node, metadata } of executionData?.nodeExecutionStack ?? []) {
+		if (metadata?.subNodeExecutionData) resultData.runData[node.name] ??= [];
+	}
 	await context.putExecutionToWait(new Date(Date.now() + milliseconds));
 	return [[{ json: { status: 'waiting for review' } }]];
 }

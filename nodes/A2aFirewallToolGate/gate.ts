@@ -64,7 +64,12 @@ export class Gate {
 		const scopes = new Scopes(context);
 		const scope = scopes.of(this.userInput, option('tokenScope', 'Token Scope'));
 		scopes.use(scope);
-		this.common = { surface: 'tool-gate', scope, session: scopes.sessionOf(scope), otherScopes: scopes.used };
+		this.common = {
+			surface: 'tool-gate',
+			scope,
+			session: scopes.sessionOf(scope),
+			otherScopes: scopes.used,
+		};
 	}
 
 	async judgeCall(call: Call, callbackUrl?: string): Promise<Ruling | { reviewId: string }> {

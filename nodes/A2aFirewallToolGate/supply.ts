@@ -17,7 +17,7 @@ import type { JsonObject } from '../../src/common/json';
 import { engineOf } from '../shared/engine';
 import { GATED } from '../shared/gated-tools';
 import { signatureOf, type ObjectSchema } from './arguments';
-import { runDirectCall } from './direct-call';
+import { DirectCalls } from './direct-call';
 import type { Place } from './requester';
 import { savedRoutes, type Route } from './routes';
 
@@ -25,7 +25,7 @@ const MODEL_TOOLS = /\.(agentTool|toolVectorStore)$/;
 
 /** Gives the agent a stand-in for each connected tool, with the same name, description and schema. */
 export async function supplyGatedTools(context: ISupplyDataFunctions): Promise<SupplyData> {
-	const place = placeOfAgent(context);
+	const calls = new DirectCalls(context, placeOfAgent(context));
 	const connected = (await context.getInputConnectionData('ai_tool', 0)) as Array<
 		StructuredTool | StructuredToolkit
 	>;
@@ -43,7 +43,7 @@ export async function supplyGatedTools(context: ISupplyDataFunctions): Promise<S
 			// Tracing and streamed events must see the stand-in's tokens, not the restored values.
 			const invoke = async (args: JsonObject): Promise<unknown> =>
 				await tool.invoke(args, { callbacks: [] });
-			return await runDirectCall(context, { route, proposed, place, invoke });
+			return await calls.run(route, proposed, invoke);
 		}),
 	);
 	return { response: new StructuredToolkit(standIns as unknown as StructuredToolkit['tools']) };
