@@ -1,0 +1,31 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+
+import { ProxyError } from './proxy-error';
+import { decompressed, readBody } from './wire/http';
+import { objectOf, objectsOf, parseJson, stringOf } from './wire/json';
+
+export function isAgentCard(path: string): boolean {
+	return /\/\.well-known\/agent(-card)?\.json$/.test(path);
+}
+
+/** An A2A client calls the address on the agent's card, so the card must name the proxy. */
+export async function relayAgentCard(
+	reply: IncomingMessage,
+	client: ServerResponse,
+	upstream: URL,
+): Promise<void> {
+	const bytes = await readBody(decompressed(reply), ProxyError.streamCut);
+	const card = objectOf(parseJson(bytes.toString()));
+	const { host, 'x-forwarded-proto': scheme } = client.req.headers;
+	const prefix = upstream.pathname.replace(/\/+$/, '');
+
+	for (const entry of [card, ...objectsOf(card.supportedInterfaces), ...objectsOf(card.additionalInterfaces)]) {
+		if (!URL.canParse(stringOf(entry.url))) continue;
+		const { pathname, search } = new URL(stringOf(entry.url));
+		const path = `${pathname}/`.startsWith(`${prefix}/`) ? pathname.slice(prefix.length) : pathname;
+		entry.url = `${scheme === 'https' ? 'https' : 'http'}://${host}${path}${search}`;
+	}
+	// They covered the addresses as they were.
+	delete card.signatures;
+	client.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(card));
+}

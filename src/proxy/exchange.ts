@@ -1,0 +1,228 @@
+import { hash } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
+
+import type { FirewallClient } from '../client/client';
+import { isJsonObject, type JsonObject } from '../common/json';
+import type { Conversation, Passage, Screener } from '../conversation';
+import type { MaskLevel } from '../policy/event';
+import { isAgentCard, relayAgentCard } from './agent-card';
+import type { Caller, Callers } from './callers';
+import type { Continuations } from './continuations';
+import { a2a, isA2aRequest } from './formats/a2a';
+import type { Format } from './formats/format';
+import { PROVIDERS } from './providers';
+import { ProxyError } from './proxy-error';
+import { relayScreened, relayUntouched, type Screening } from './relay-reply';
+import { ReplyEditor } from './reply-editor';
+import { RequestEditor } from './request-editor';
+import { plainPath, readsStoredOutput, routeOf, type Route } from './routes';
+import type { Outgoing, Upstream, Upstreams } from './upstreams';
+import { decompressed, isCompressed, readBody, relayedHeaders } from './wire/http';
+import { parseJson, rewriteJson } from './wire/json';
+
+/** What all exchanges of one proxy share. */
+export interface Services {
+	client: FirewallClient;
+	screener: Screener;
+	callers: Callers;
+	upstreams: Upstreams;
+	continuations: Continuations;
+	agentName?: string;
+	reviewWaitMs: number;
+	settings(): Promise<{ observe: boolean; mask: MaskLevel }>;
+}
+
+const SESSION_HEADER = 'x-a2a-firewall-session';
+const UPSTREAM_HEADER = 'x-a2a-firewall-upstream';
+const UNSCREENED = 'so it is refused. docs/proxy.md lists the routes that are.';
+
+/** One request, and its reply. */
+export class Exchange {
+	private readonly url: URL;
+	private readonly path: string;
+	private readonly left = new AbortController();
+	private route: Route;
+	/** Kept for an A2A error, which must name the request that it answers. */
+	private rpcId?: JsonObject;
+	private cancel?: () => void;
+
+	constructor(
+		private readonly services: Services,
+		private readonly request: IncomingMessage,
+		private readonly response: ServerResponse,
+	) {
+		this.url = new URL(`http://proxy/${(request.url ?? '').replace(/^\/+/, '')}`);
+		this.path = plainPath(this.url);
+		this.route = routeOf(this.path, request.headers, this.url);
+		response.on('close', () => {
+			if (response.writableFinished) return;
+			this.left.abort();
+			this.cancel?.();
+		});
+	}
+
+	async run(): Promise<void> {
+		try {
+			const { observe, mask } = await this.services.settings();
+			const { reply, upstream, screening } = await this.forward(observe, mask);
+			const status = reply.statusCode ?? 502;
+			if (screening && status < 300) return await relayScreened(reply, this.response, screening);
+			if (status >= 300 && status < 400 && reply.headers.location && !observe) {
+				// The client would follow it with the request as it wrote it.
+				throw new ProxyError(502, 'The upstream redirects. Put its final address in proxy.json.');
+			}
+			if (status === 200 && isAgentCard(this.path) && !observe) {
+				return await relayAgentCard(reply, this.response, upstream.base);
+			}
+			await relayUntouched(reply, this.response);
+		} catch (error) {
+			this.cancel?.();
+			this.refuse(ProxyError.from(error));
+		}
+	}
+
+	/** A step of its own, so that the request's text is not kept while the reply streams. */
+	private async forward(
+		observe: boolean,
+		mask: MaskLevel,
+	): Promise<{ reply: IncomingMessage; upstream: Upstream; screening?: Screening }> {
+		const { request, services } = this;
+		const caller = await services.callers.identify(request.headers, this.url);
+		if (/\/\.\.(\/|$)/.test(this.path)) throw new ProxyError(400, 'The path must not hold "..".');
+		const bytes = await readBody(request, unreadable);
+		const text = await this.textOf(bytes).catch((error: unknown) => {
+			if (observe) return '';
+			throw error;
+		});
+		const body = text ? parseJson(text) : undefined;
+		if (isJsonObject(body) && !this.route.format && isA2aRequest(body)) {
+			this.route = { provider: PROVIDERS.a2a, format: a2a };
+			this.rpcId = { id: body.id };
+		}
+
+		const { format, provider } = this.route;
+		const upstream = services.upstreams.choose(caller, provider, this.header(UPSTREAM_HEADER));
+		const outgoing: Outgoing = {
+			method: request.method ?? 'GET',
+			url: upstream.urlOf(this.url),
+			headers: relayedHeaders(request.headers),
+			body: bytes.length ? bytes : undefined,
+		};
+		let screening: Screening | undefined;
+		if (format && isJsonObject(body)) {
+			const screened = await this.screen(format, body, caller, observe ? undefined : mask);
+			screening = screened.screening;
+			outgoing.headers['accept-encoding'] = 'identity';
+			if (screened.changed) {
+				outgoing.body = Buffer.from(rewriteJson(body, text));
+				delete outgoing.headers['content-encoding'];
+			}
+		} else if (!observe) {
+			this.refuseUnscreened(bytes.length > 0, caller);
+		}
+
+		if (outgoing.body) outgoing.headers['content-length'] = outgoing.body.length;
+		if (caller.subject) await upstream.authorize(outgoing, provider);
+		this.left.signal.throwIfAborted();
+		const reply = await upstream.send(outgoing, (cancel) => (this.cancel = cancel));
+		return { reply, upstream, screening };
+	}
+
+	private async textOf(bytes: Buffer): Promise<string> {
+		const plain = isCompressed(this.request)
+			? await readBody(decompressed(this.request, Readable.from(bytes)), unreadable)
+			: bytes;
+		return plain.toString().trimStart();
+	}
+
+	private refuseUnscreened(hasBody: boolean, { subject }: Caller): void {
+		const { method = '', headers } = this.request;
+		if (hasBody && this.route.format) throw unreadable();
+		if (headers.upgrade?.toLowerCase() === 'websocket') {
+			throw new ProxyError(403, 'A WebSocket cannot be screened. Use HTTP.');
+		}
+		const reads = ['GET', 'HEAD', 'OPTIONS'].includes(method);
+		if (hasBody || (subject && !reads) || (method === 'GET' && readsStoredOutput(this.path))) {
+			throw new ProxyError(403, `This route is not screened, ${UNSCREENED}`);
+		}
+	}
+
+	/** Edits the body in place. Without `mask`, it is only observed. */
+	private async screen(
+		format: Format,
+		body: JsonObject,
+		caller: Caller,
+		mask: MaskLevel | undefined,
+	): Promise<{ changed: boolean; screening?: Screening }> {
+		const { client, screener, continuations, agentName, reviewWaitMs } = this.services;
+		const { provider, maskOnly = false } = this.route;
+		const observe = !mask;
+		const problem = !observe && format.unscreenable?.(body);
+		if (problem) throw new ProxyError(400, problem);
+
+		const continued = format.continues?.(body);
+		const earlier = continued ? continuations.get(caller.scope, continued) : undefined;
+		const editor = new RequestEditor(maskOnly);
+		format.collect(body, editor);
+		const named = this.header(SESSION_HEADER);
+		const session =
+			(named ? undefined : earlier?.session) ??
+			sessionOf(caller, named ?? continued ?? openingOf(editor.passages));
+		const conversation: Conversation = {
+			client,
+			surface: 'proxy',
+			agent: agentName ?? caller.subject ?? 'proxy',
+			session,
+			scope: caller.scope,
+			mask,
+			observe,
+			reviewWaitMs,
+			signal: this.left.signal,
+		};
+
+		const screened = await screener.screen(conversation, editor.passages, earlier?.values);
+		if (!screened.allowed) {
+			const code = screened.verdict.error?.code;
+			throw new ProxyError(code === 'too_large' ? 413 : code ? 503 : 403, screened.refusal);
+		}
+		if (!observe) editor.apply(screened.contents);
+		const repaired = !observe && format.repair?.(body, earlier?.owed ?? []);
+		const changed = editor.changed || Boolean(repaired);
+		if (maskOnly || !format.replies) return { changed };
+
+		const replyEditor = new ReplyEditor(screened.reply);
+		const filter = format.replies(replyEditor);
+		const beforeSending = continuations.keeper(conversation, screened.reply.values, filter);
+		return { changed, screening: { provider, filter, editor: replyEditor, observe, beforeSending } };
+	}
+
+	private header(name: string): string | undefined {
+		return this.request.headers[name]?.toString().trim() || undefined;
+	}
+
+	private refuse(error: ProxyError): void {
+		if (this.response.headersSent) return void this.response.destroy();
+		const { provider } = this.route;
+		this.response.writeHead(error.status, {
+			'content-type': 'application/json',
+			...(error.status === 413 && { connection: 'close' }),
+			...provider.errorHeaders?.(error),
+		});
+		this.response.end(JSON.stringify(provider.error(error, this.rpcId).data));
+	}
+}
+
+function unreadable(): ProxyError {
+	return new ProxyError(400, "The request's body is not a JSON object, so it cannot be screened.");
+}
+
+/** The first thing that the user said stays the same while a conversation grows. */
+function openingOf(passages: Passage[]): string {
+	return JSON.stringify(passages.find(({ role }) => role === 'user')?.content ?? '');
+}
+
+/** With the key's subject in it, a record names the key even when `--agent-name` names the agent. */
+function sessionOf({ subject = 'proxy', scope }: Caller, name: string): string {
+	return `${subject}:${hash('sha256', `${scope} ${name}`).slice(0, 16)}`;
+}
