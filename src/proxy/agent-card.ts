@@ -19,7 +19,11 @@ export async function relayAgentCard(
 	const { host, 'x-forwarded-proto': scheme } = client.req.headers;
 	const prefix = upstream.pathname.replace(/\/+$/, '');
 
-	for (const entry of [card, ...objectsOf(card.supportedInterfaces), ...objectsOf(card.additionalInterfaces)]) {
+	for (const entry of [
+		card,
+		...objectsOf(card.supportedInterfaces),
+		...objectsOf(card.additionalInterfaces),
+	]) {
 		if (!URL.canParse(stringOf(entry.url))) continue;
 		const { pathname, search } = new URL(stringOf(entry.url));
 		const path = `${pathname}/`.startsWith(`${prefix}/`) ? pathname.slice(prefix.length) : pathname;

@@ -36,7 +36,10 @@ export class Callers {
 		config: ProxyConfig,
 		private readonly keys: Keys,
 	) {
-		const callers = Object.entries(config.keys).map(([key, entry]) => ({ ...entry, scope: scopeOf(key) }));
+		const callers = Object.entries(config.keys).map(([key, entry]) => ({
+			...entry,
+			scope: scopeOf(key),
+		}));
 		this.configured = new Map(callers.map((caller) => [caller.scope, caller]));
 		this.hasKeys = callers.length > 0;
 	}
@@ -58,7 +61,9 @@ export class Callers {
 		}
 		if (await this.usesVirtualKeys()) throw unknownKey('The key is missing, unknown or revoked.');
 		if (SIGV4_KEY_ID.test(headers.authorization ?? '')) {
-			throw unknownKey('An AWS signature cannot be relayed. The access key id must be a proxy key.');
+			throw unknownKey(
+				'An AWS signature cannot be relayed. The access key id must be a proxy key.',
+			);
 		}
 		return { scope: scopeOf(credentials.join()) };
 	}

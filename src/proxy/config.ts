@@ -67,6 +67,7 @@ export function parseConfig(document: unknown, file = 'proxy.json'): ProxyConfig
 	const known = Object.keys({ ...BUILT_IN_UPSTREAMS, ...config.upstreams });
 	const used = [config.default_upstream, ...Object.values(config.keys).map((key) => key.upstream)];
 	const unknown = used.find((upstream) => upstream && !known.includes(upstream));
-	if (unknown) refuse(`there is no upstream "${unknown}". Add it, or use one of ${known.join(', ')}`);
+	if (unknown)
+		refuse(`there is no upstream "${unknown}". Add it, or use one of ${known.join(', ')}`);
 	return config;
 }

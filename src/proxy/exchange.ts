@@ -194,7 +194,10 @@ export class Exchange {
 		const replyEditor = new ReplyEditor(screened.reply);
 		const filter = format.replies(replyEditor);
 		const beforeSending = continuations.keeper(conversation, screened.reply.values, filter);
-		return { changed, screening: { provider, filter, editor: replyEditor, observe, beforeSending } };
+		return {
+			changed,
+			screening: { provider, filter, editor: replyEditor, observe, beforeSending },
+		};
 	}
 
 	private header(name: string): string | undefined {

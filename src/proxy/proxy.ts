@@ -63,11 +63,16 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 		if (isHealthCheck) void reportHealth(response, currentMode());
 		else void new Exchange(services, request, response).run();
 	});
-	const state = { mode: await currentMode(), usesVirtualKeys: await services.callers.usesVirtualKeys() };
-	await once(server.listen(port, host, BACKLOG), 'listening').catch(({ code }: NodeJS.ErrnoException) => {
-		const problem = `The proxy cannot listen on ${host}:${port} (${code}).`;
-		throw new FirewallError('configuration', `${problem} Choose another --host or --port.`);
-	});
+	const state = {
+		mode: await currentMode(),
+		usesVirtualKeys: await services.callers.usesVirtualKeys(),
+	};
+	await once(server.listen(port, host, BACKLOG), 'listening').catch(
+		({ code }: NodeJS.ErrnoException) => {
+			const problem = `The proxy cannot listen on ${host}:${port} (${code}).`;
+			throw new FirewallError('configuration', `${problem} Choose another --host or --port.`);
+		},
+	);
 
 	return {
 		...state,

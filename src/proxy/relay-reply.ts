@@ -23,7 +23,10 @@ export interface Screening {
 	beforeSending(): void;
 }
 
-export async function relayUntouched(reply: IncomingMessage, client: ServerResponse): Promise<void> {
+export async function relayUntouched(
+	reply: IncomingMessage,
+	client: ServerResponse,
+): Promise<void> {
 	const headers = relayedHeaders(reply.headers);
 	if (reply.headers['content-length']) headers['content-length'] = reply.headers['content-length'];
 	await pipeline(reply, client.writeHead(reply.statusCode ?? 502, headers));
@@ -66,7 +69,10 @@ async function screenWhole(bytes: Buffer, screening: Screening): Promise<Buffer>
 		const items: Json[] = [...frames, filter.end()].flat().map(({ data }) => data);
 		edited = rewriteJson(items, text);
 	} else if (!observe) {
-		throw new ProxyError(502, "The upstream's reply is not JSON. Check its base_url in proxy.json.");
+		throw new ProxyError(
+			502,
+			"The upstream's reply is not JSON. Check its base_url in proxy.json.",
+		);
 	}
 	// In observe mode, only the kill switch or a failure refuses.
 	return edited === text || (observe && !editor.refused) ? bytes : Buffer.from(edited);

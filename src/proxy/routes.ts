@@ -29,7 +29,10 @@ const ROUTES: Array<[RegExp, Route]> = [
 	[/\/chat\/completions$/, { provider: openai, format: openAiChat }],
 	[/\/completions$/, { provider: openai, format: openAiCompletions }],
 	[/^\/api\/(chat|generate)$/, { provider: PROVIDERS.ollama, format: ollama }],
-	[/^\/api\/(embed|embeddings|show)$/, { provider: PROVIDERS.ollama, format: embeddings, maskOnly }],
+	[
+		/^\/api\/(embed|embeddings|show)$/,
+		{ provider: PROVIDERS.ollama, format: embeddings, maskOnly },
+	],
 	[/\/(embeddings|moderations)$/, { provider: openai, format: embeddings, maskOnly }],
 	[
 		/(^|\/v1)\/messages\/count_tokens$|\/anthropic\/models\/count-tokens:rawpredict$/,
@@ -65,7 +68,9 @@ export function plainPath({ pathname }: URL): string {
 }
 
 export function routeOf(path: string, headers: IncomingHttpHeaders, url: URL): Route {
-	return ROUTES.find(([pattern]) => pattern.test(path))?.[1] ?? { provider: guess(path, headers, url) };
+	return (
+		ROUTES.find(([pattern]) => pattern.test(path))?.[1] ?? { provider: guess(path, headers, url) }
+	);
 }
 
 export function readsStoredOutput(path: string): boolean {

@@ -1,4 +1,9 @@
-import { Agent as HttpAgent, request, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import {
+	Agent as HttpAgent,
+	request,
+	type IncomingMessage,
+	type OutgoingHttpHeaders,
+} from 'node:http';
 import { Agent as HttpsAgent } from 'node:https';
 
 import { KEY_HEADERS, type Caller } from './callers';
@@ -39,8 +44,11 @@ export class Upstream {
 	urlOf({ pathname, search }: URL): URL {
 		const prefix = this.base.pathname.replace(/\/+$/, '');
 		const version = /\/v\d\w*$/.exec(prefix)?.[0];
-		const path = version && pathname.startsWith(`${version}/`) ? pathname.slice(version.length) : pathname;
-		return new URL(this.base.origin + (prefix && path === '/' ? this.base.pathname : prefix + path) + search);
+		const path =
+			version && pathname.startsWith(`${version}/`) ? pathname.slice(version.length) : pathname;
+		return new URL(
+			this.base.origin + (prefix && path === '/' ? this.base.pathname : prefix + path) + search,
+		);
 	}
 
 	/** Swaps a virtual key for the provider's own credential. */
@@ -84,7 +92,10 @@ export class Upstream {
 		const variable = named === undefined ? BUILT_IN_UPSTREAMS[this.name]?.api_key_env : named;
 		const key = variable ? this.options.env[variable]?.trim() : undefined;
 		if (key || !named) return key;
-		throw new ProxyError(403, `The upstream "${this.name}" has no key. Set ${named} in the proxy's environment.`);
+		throw new ProxyError(
+			403,
+			`The upstream "${this.name}" has no key. Set ${named} in the proxy's environment.`,
+		);
 	}
 
 	private async loadSigner(): Promise<Signer> {
@@ -103,7 +114,9 @@ export class Upstreams {
 		options: { home: string; env: Environment },
 	) {
 		const entries = Object.entries({ ...BUILT_IN_UPSTREAMS, ...config.upstreams });
-		this.byName = new Map(entries.map(([name, entry]) => [name, new Upstream(name, entry, options)]));
+		this.byName = new Map(
+			entries.map(([name, entry]) => [name, new Upstream(name, entry, options)]),
+		);
 	}
 
 	choose(caller: Caller, provider: Provider, asked: string | undefined): Upstream {
@@ -111,7 +124,10 @@ export class Upstreams {
 		const upstream = this.byName.get(name);
 		if (upstream) return upstream;
 		const which = name === provider.upstream ? `"${name}"` : 'of that name';
-		throw new ProxyError(400, `There is no upstream ${which}. Add it to "upstreams" in proxy.json.`);
+		throw new ProxyError(
+			400,
+			`There is no upstream ${which}. Add it to "upstreams" in proxy.json.`,
+		);
 	}
 
 	close(): void {

@@ -39,7 +39,8 @@ export function isCompressed({ headers }: IncomingMessage): boolean {
 export function decompressed(message: IncomingMessage, source: Readable = message): Readable {
 	if (!isCompressed(message)) return source;
 	const decoder = DECODERS.get(String(message.headers['content-encoding']).toLowerCase());
-	if (!decoder) throw new ProxyError(400, 'The content encoding cannot be read. Use gzip, br or none.');
+	if (!decoder)
+		throw new ProxyError(400, 'The content encoding cannot be read. Use gzip, br or none.');
 	// A failure reaches whoever reads the result.
 	return pipeline(source, decoder(), () => {});
 }

@@ -4,13 +4,14 @@ import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 
 import { anthropic } from './anthropic';
+import { bedrock } from './bedrock';
 import { gemini } from './gemini';
 import { ollama } from './ollama';
 import { openAiChat } from './openai-chat';
 import { openAiResponses } from './openai-responses';
 import type { Answer, ReceivedRequest, Turn } from './turn';
 
-const FORMATS = [openAiResponses, openAiChat, anthropic, gemini, ollama];
+const FORMATS = [openAiResponses, openAiChat, anthropic, gemini, ollama, bedrock];
 
 // One body that reads as a model list in every provider's format.
 const MODEL_LIST = {
