@@ -20,7 +20,8 @@ export interface Conversation {
 	session: string;
 	/** The scope of the tokens. */
 	scope: string;
-	otherScopes?: string[];
+	/** Further sessions whose untrusted content may have reached this conversation. */
+	otherSessions?: string[];
 	/** What becomes tokens. Left out, nothing does. */
 	mask?: MaskRequest['types'];
 	observe?: boolean;
@@ -32,8 +33,8 @@ export interface Conversation {
 
 /** What every event of a conversation says about its origin. */
 export function originOf(conversation: Conversation): Omit<FirewallEvent, 'kind'> {
-	const { surface, agent, session, scope, otherScopes, observe } = conversation;
-	return { surface, agent, session, scope, otherScopes, observe };
+	const { surface, agent, session, scope, otherSessions, observe } = conversation;
+	return { surface, agent, session, scope, otherSessions, observe };
 }
 
 const KINDS = {

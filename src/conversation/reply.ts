@@ -50,10 +50,14 @@ export class Reply {
 		return new TextRestorer(this.values);
 	}
 
-	/** For a call that something else will judge. */
-	restoreArgs(args: Json): Json {
+	/** For a call that something else will judge. `used` collects the values that were put back. */
+	restoreArgs(args: Json, used: Record<string, string | number> = {}): Json {
 		if (!this.values.size) return args;
-		const valueOf = (token: string): string | number | undefined => this.values.get(token);
+		const valueOf = (token: string): string | number | undefined => {
+			const value = this.values.get(token);
+			if (value !== undefined) used[token] = value;
+			return value;
+		};
 		return mapLeaves(args, (leaf) =>
 			typeof leaf === 'string' ? restoreValue(leaf, valueOf) : leaf,
 		);
@@ -85,10 +89,12 @@ export class Reply {
 
 	private callEvent({ tool, args }: ProposedCall): FirewallEvent {
 		const fault = args === undefined ? UNREADABLE : this.hasUnknownToken(args) && UNKNOWN_TOKEN;
+		const knownValues = {};
 		return {
 			kind: 'tool_call',
 			tool,
-			args: args === undefined ? {} : this.restoreArgs(args),
+			args: args === undefined ? {} : this.restoreArgs(args, knownValues),
+			knownValues,
 			review: { passOnRepeat: true },
 			callerRules: fault && !this.conversation.observe ? [fault] : undefined,
 			...originOf(this.conversation),

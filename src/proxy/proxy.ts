@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 
-import { LocalClient } from '../client/local';
+import { localClient } from '../client/local';
 import { FirewallError } from '../common/errors';
 import { Screener } from '../conversation';
 import type { Firewall } from '../firewall/firewall';
@@ -42,7 +42,7 @@ const BACKLOG = 2048;
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 	const { firewall, config, host, port } = options;
 	const services: Services = {
-		client: new LocalClient(firewall),
+		client: localClient(firewall),
 		screener: new Screener(),
 		callers: new Callers(config, firewall.keys),
 		upstreams: new Upstreams(config, options),
