@@ -55,7 +55,9 @@ describe.each(SDK_NAMES)('%s', (name) => {
 
 		it('keeps the text and the allowed calls of a mixed turn', async () => {
 			const other = { name: 'Bash', args: { command: 'df -h' } };
-			rig.model.script([{ thinking: 'Hm.', text: 'On it.', calls: [BLOCKED, ALLOWED, BLOCKED, other] }]);
+			rig.model.script([
+				{ thinking: 'Hm.', text: 'On it.', calls: [BLOCKED, ALLOWED, BLOCKED, other] },
+			]);
 			const heard = await ask();
 			expect(heard.calls).toEqual([ALLOWED, other]);
 			expect(heard.text).toMatch(/^On it\.(\n\n\[A2A Firewall\] [^\n]+){2}$/);
@@ -67,6 +69,7 @@ describe.each(SDK_NAMES)('%s', (name) => {
 		});
 
 		it('masks a secret wherever it stands, and restores it in text and calls', async () => {
+			await rig.firewall.policies.apply('builtin: { secret-exposed: off }', 'test');
 			rig.model.script(({ raw }) => ({
 				text: `Using ${tokenIn(raw)}, or ${tokenIn(raw).toUpperCase()}. That's it`,
 				calls: [{ name: 'log_in', args: { with: tokenIn(raw) } }],

@@ -57,7 +57,10 @@ export class Rig {
 				keys: { [VIRTUAL_KEY]: { subject: 'n8n-prod' } },
 				review_wait_seconds: 0,
 				...config,
-				upstreams: { ...Object.fromEntries(names.map((name) => [name, mock])), ...config?.upstreams },
+				upstreams: {
+					...Object.fromEntries(names.map((name) => [name, mock])),
+					...config?.upstreams,
+				},
 			}),
 			...options,
 		});

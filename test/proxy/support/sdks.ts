@@ -41,12 +41,15 @@ const id = 'call_earlier';
 const maybe = (condition: unknown, make: () => Wire[]): Wire[] => (condition ? make() : []);
 const textOf = (parts: Wire[]) => parts.map((part) => part.text ?? '').join('');
 
+// Google's SDK looks for Node's dispatcher on the global object, which jest replaces.
+const plainFetch: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher: undefined });
+
 export const openAi = ({ url, key }: Pick<Question, 'url' | 'key'>) =>
 	new OpenAI({ baseURL: `${url}/v1`, apiKey: key, maxRetries: 0 });
 export const anthropic = ({ url, key }: Pick<Question, 'url' | 'key'>) =>
 	new Anthropic({ baseURL: url, apiKey: key, authToken: null, maxRetries: 0 });
 export const google = ({ url, key }: Pick<Question, 'url' | 'key'>) =>
-	new GoogleGenAI({ apiKey: key, httpOptions: { baseUrl: url, retryOptions: { attempts: 1 } } });
+	new GoogleGenAI({ apiKey: key, httpOptions: { baseUrl: url, fetch: plainFetch } });
 export const ollama = ({ url, key }: Pick<Question, 'url' | 'key'>) =>
 	new Ollama({ host: url, headers: { authorization: `Bearer ${key}` } });
 
@@ -55,7 +58,12 @@ async function askResponses(question: Question): Promise<Heard> {
 	const input = [
 		{ type: 'message', role: 'user', content: user },
 		...maybe(earlier, () => [
-			{ type: 'function_call', call_id: id, name: earlier.name, arguments: JSON.stringify(earlier.args) },
+			{
+				type: 'function_call',
+				call_id: id,
+				name: earlier.name,
+				arguments: JSON.stringify(earlier.args),
+			},
 			{ type: 'function_call_output', call_id: id, output: earlier.result },
 		]),
 	];
@@ -73,9 +81,11 @@ async function askResponses(question: Question): Promise<Heard> {
 		const ofType = (type: string) => events.filter((event) => event.type === `response.${type}`);
 		expect(events.map((event) => event.sequence_number)).toEqual([...events.keys()]);
 		expect(native.output).toMatchObject(ofType('output_item.done').map(({ item }) => item));
-		expect(ofType('output_text.delta').map(({ delta }) => delta).join('')).toBe(
-			textOf(native.output.flatMap((item: Wire) => item.content ?? [])),
-		);
+		expect(
+			ofType('output_text.delta')
+				.map(({ delta }) => delta)
+				.join(''),
+		).toBe(textOf(native.output.flatMap((item: Wire) => item.content ?? [])));
 	} else {
 		native = await responses.create(request);
 	}
@@ -97,7 +107,11 @@ function chatMessages({ system, user, earlier }: Question, write: (args: Wire) =
 				role: 'assistant',
 				content: '',
 				tool_calls: [
-					{ id, type: 'function', function: { name: earlier.name, arguments: write(earlier.args) } },
+					{
+						id,
+						type: 'function',
+						function: { name: earlier.name, arguments: write(earlier.args) },
+					},
 				],
 			},
 			{ role: 'tool', tool_call_id: id, content: earlier.result },
@@ -131,8 +145,14 @@ async function askAnthropic(question: Question): Promise<Heard> {
 	const messages = [
 		{ role: 'user', content: user },
 		...maybe(earlier, () => [
-			{ role: 'assistant', content: [{ type: 'tool_use', id, name: earlier.name, input: earlier.args }] },
-			{ role: 'user', content: [{ type: 'tool_result', tool_use_id: id, content: earlier.result }] },
+			{
+				role: 'assistant',
+				content: [{ type: 'tool_use', id, name: earlier.name, input: earlier.args }],
+			},
+			{
+				role: 'user',
+				content: [{ type: 'tool_result', tool_use_id: id, content: earlier.result }],
+			},
 		]),
 	];
 	const request = { model, max_tokens: 100, system, messages };
@@ -218,21 +238,36 @@ async function askBedrock(question: Question): Promise<Heard> {
 	const messages = [
 		{ role: 'user', content: [{ text: user }] },
 		...maybe(earlier, () => [
-			{ role: 'assistant', content: [{ toolUse: { toolUseId: id, name: earlier.name, input: earlier.args } }] },
-			{ role: 'user', content: [{ toolResult: { toolUseId: id, content: [{ text: earlier.result }] } }] },
+			{
+				role: 'assistant',
+				content: [{ toolUse: { toolUseId: id, name: earlier.name, input: earlier.args } }],
+			},
+			{
+				role: 'user',
+				content: [{ toolResult: { toolUseId: id, content: [{ text: earlier.result }] } }],
+			},
 		]),
 	];
-	const request = { modelId: 'mock.model-v1:0', system: maybe(system, () => [{ text: system }]), messages };
+	const request = {
+		modelId: 'mock.model-v1:0',
+		system: maybe(system, () => [{ text: system }]),
+		messages,
+	};
 	try {
 		const { stopReason, native } = question.streamed
-			? await readConverseStream((await client.send(new ConverseStreamCommand(request))).stream, question)
+			? await readConverseStream(
+					(await client.send(new ConverseStreamCommand(request))).stream,
+					question,
+				)
 			: await client
 					.send(new ConverseCommand(request))
 					.then(({ stopReason, output }) => ({ stopReason, native: output.message.content }));
 		return {
 			native,
 			text: textOf(native),
-			calls: native.flatMap(({ toolUse }: Wire) => (toolUse ? { name: toolUse.name, args: toolUse.input } : [])),
+			calls: native.flatMap(({ toolUse }: Wire) =>
+				toolUse ? { name: toolUse.name, args: toolUse.input } : [],
+			),
 			awaitsCalls: stopReason !== 'end_turn',
 		};
 	} finally {
@@ -250,7 +285,8 @@ async function readConverseStream(events: AsyncIterable<Wire>, { onText }: Quest
 		const block = (native[piece.contentBlockIndex] ??= {});
 		const { text, toolUse, reasoningContent } = piece.delta;
 		if (toolUse) block.toolUse.input += toolUse.input;
-		if (reasoningContent) block.reasoningContent = { ...block.reasoningContent, ...reasoningContent };
+		if (reasoningContent)
+			block.reasoningContent = { ...block.reasoningContent, ...reasoningContent };
 		if (text) block.text = (block.text ?? '') + text;
 		if (text) onText?.(text);
 	}

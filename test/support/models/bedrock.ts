@@ -49,7 +49,9 @@ export const bedrock: MockFormat = {
 		const { thinking, text, calls, deltas } = answer;
 		const reasoning = [{ text: thinking }, { signature: SIGNATURE }];
 		const blocks: Array<{ start?: object; pieces: object[] }> = [
-			...(thinking ? [{ pieces: reasoning.map((reasoningContent) => ({ reasoningContent })) }] : []),
+			...(thinking
+				? [{ pieces: reasoning.map((reasoningContent) => ({ reasoningContent })) }]
+				: []),
 			...(text ? [{ pieces: deltas(text).map((piece) => ({ text: piece })) }] : []),
 			...calls.map(({ id, name, json }) => ({
 				start: { toolUse: { toolUseId: id, name } },
