@@ -13,5 +13,5 @@ module.exports = {
 	testTimeout: 60_000,
 	transform: { '\\.[jt]sx?$': ['@swc/jest', swc] },
 	// These libraries ship as ES modules only, which jest cannot require.
-	transformIgnorePatterns: ['/node_modules/(?!(unbash|@marcbachmann/cel-js)/)'],
+	transformIgnorePatterns: ['/node_modules/(?!(jose|unbash|@marcbachmann/cel-js)/)'],
 };

@@ -41,15 +41,13 @@ const id = 'call_earlier';
 const maybe = (condition: unknown, make: () => Wire[]): Wire[] => (condition ? make() : []);
 const textOf = (parts: Wire[]) => parts.map((part) => part.text ?? '').join('');
 
-// Google's SDK looks for Node's dispatcher on the global object, which jest replaces.
-const plainFetch: typeof fetch = (url, init) => fetch(url, { ...init, dispatcher: undefined });
-
 export const openAi = ({ url, key }: Pick<Question, 'url' | 'key'>) =>
 	new OpenAI({ baseURL: `${url}/v1`, apiKey: key, maxRetries: 0 });
 export const anthropic = ({ url, key }: Pick<Question, 'url' | 'key'>) =>
 	new Anthropic({ baseURL: url, apiKey: key, authToken: null, maxRetries: 0 });
+// Without a fetch of ours, the SDK looks for Node's dispatcher on the global that jest replaces.
 export const google = ({ url, key }: Pick<Question, 'url' | 'key'>) =>
-	new GoogleGenAI({ apiKey: key, httpOptions: { baseUrl: url, fetch: plainFetch } });
+	new GoogleGenAI({ apiKey: key, httpOptions: { baseUrl: url, fetch } });
 export const ollama = ({ url, key }: Pick<Question, 'url' | 'key'>) =>
 	new Ollama({ host: url, headers: { authorization: `Bearer ${key}` } });
 
