@@ -4,6 +4,7 @@ import { contextAt } from './context';
 import { Phrases } from './phrases';
 import { report, type Scan } from './scan';
 import * as forms from './street-forms';
+import { TOKEN_MARK } from './view';
 
 const STREET_WORDS = new Phrases({
 	other: `${forms.OTHER_STREET_TYPES} street road court drive`.replace(/\S+/g, '$& $&s'),
@@ -145,7 +146,7 @@ const HOST_OR_CODE = /^(?!\p{Lu}\p{Ll}{7,}$)\S*$|^(?:[Uu]nknown|[Nn]ot? |[Ss]ame
 export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean): void {
 	const { text } = scan;
 	const end = matchEnd(STREET_LINE, text, start);
-	if (end < 0 || /[@:=]/.test(at(text, end)) || !(kindAt(text, start) & (ALPHANUMERIC | UNSPACED)))
+	if (end < 0 || `@:=${TOKEN_MARK}`.includes(at(text, end) || ' ') || !(kindAt(text, start) & (ALPHANUMERIC | UNSPACED)))
 		return;
 	const line = text.slice(start, end).trimEnd();
 	const isUnspaced = kindAt(text, start) & UNSPACED;

@@ -27,6 +27,8 @@ const DISTINCT = layout(
 const NOT_A_PHONE =
 	/^(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)?\d\d)(?![-.\d])|^\+?\d+\.\d{1,2}$|^(?:19|20)\d\d ?[-/] ?(?:19|20)\d\d$|^\d{5}-\d{4}$/;
 const SIGNED_AMOUNT = /^\+(?:\d{1,3}\.\d{4,8}|\d{1,3}(?:[ .]000)+)$/;
+const IN_FOURS = /^(?:\d{4} ){3}\d{4}/;
+const MOST_DIGITS = 15;
 const TIMESTAMP = /^1\d{9}(?:\d{3})?$/;
 
 function countDigits(value: string): number {
@@ -37,18 +39,22 @@ function countDigits(value: string): number {
 	return count;
 }
 
+/** Drops trailing groups that belong to something else: another number, or an opened bracket. */
+function withoutStrayGroups(written: string): string {
+	let value = written;
+	while (countDigits(value) > MOST_DIGITS || value.lastIndexOf('(') > value.lastIndexOf(')')) {
+		value = value.slice(0, Math.max(0, value.lastIndexOf(' '), value.lastIndexOf('('))).trimEnd();
+	}
+	return value;
+}
+
 function plausibleEnd(pattern: RegExp, text: string, start: number, fewestDigits: number): number {
 	const end = matchEnd(pattern, text, start);
 	if (end < 0) return -1;
-	const value = text.slice(start, end);
-	const digits = countDigits(value);
-	if (digits < fewestDigits || digits > 15 || NOT_A_PHONE.test(value)) return -1;
-	const unclosed = value.lastIndexOf('(');
-	return unclosed > value.lastIndexOf(')')
-		? matchEnd(GROUPS, value.slice(0, unclosed), 0) < fewestDigits
-			? -1
-			: start + GROUPS.lastIndex
-		: end;
+	const written = text.slice(start, end);
+	// Sixteen digits in fours are a card or a code, not a phone number and a stray group.
+	const value = IN_FOURS.test(written) ? '' : withoutStrayGroups(written);
+	return countDigits(value) < fewestDigits || NOT_A_PHONE.test(value) ? -1 : start + value.length;
 }
 
 /** The end of the number in international notation whose `+` or `(+` is at `start`, or -1. */

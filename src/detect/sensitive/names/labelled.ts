@@ -13,12 +13,12 @@ const NAME = new RegExp(
 const NOBODY =
 	/^(?:unknown|anonymous|none|null|undefined|string|test|admin|user|guest|customer|n|na|tbd|true|false|name|(?:first|last|full|your) ?name)$/i;
 
-function partsOf(text: string, start: number, end: number): Part[] {
+function partsOf(text: string, start: number, end: number, isWhole: boolean): Part[] {
 	const parts: Part[] = [];
 	for (let index = start; index < end; index++) {
 		if (!(kindAt(text, index) & LETTER)) continue;
 		const part = readPart(text, index);
-		if (parts.length > 0 || !isTitle(part) || part.end === end) parts.push(part);
+		if (parts.length > 0 || !isTitle(part) || (isWhole && part.end === end)) parts.push(part);
 		index = part.end;
 	}
 	return parts;
@@ -44,7 +44,7 @@ export function findLabelledName(
 		if (label === 'person' && isShort) report(scan, start, end, 'person');
 		return;
 	}
-	let parts = partsOf(text, start, end);
+	let parts = partsOf(text, start, end, isWhole);
 	if (!isWhole) {
 		const stop = parts.findIndex(
 			(part, index) =>
