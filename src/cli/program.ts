@@ -1,14 +1,33 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { FirewallError, toFirewallError } from '../common/errors';
+import { addAgents } from './commands/agents';
+import { addAllow } from './commands/allow';
+import { addBackup } from './commands/backup';
 import { addCheck } from './commands/check';
+import { addDoctor } from './commands/doctor';
+import { addPause } from './commands/pause';
 import { addPolicy } from './commands/policy';
+import { addReview } from './commands/review';
 import { addScan } from './commands/scan';
+import { addSecrets } from './commands/secrets';
 import { addTrail } from './commands/trail';
 import { EXIT } from './terminal';
 
 // A command's file only describes it, and loads what it needs when it runs.
-const COMMANDS = [addCheck, addScan, addPolicy, addTrail];
+const COMMANDS = [
+	addCheck,
+	addScan,
+	addPolicy,
+	addAllow,
+	addPause,
+	addReview,
+	addTrail,
+	addAgents,
+	addSecrets,
+	addDoctor,
+	addBackup,
+];
 
 export async function run(argv: string[]): Promise<void> {
 	// A reader such as `head` may leave early.

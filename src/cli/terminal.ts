@@ -32,3 +32,53 @@ export async function readText(file: string): Promise<string> {
 		);
 	}
 }
+
+/** A listing: JSON Lines for programs, or columns under a heading for people. */
+export async function printList<Item>(
+	items: Item[],
+	json: boolean | undefined,
+	whenEmpty: string,
+	columns: (item: Item) => Record<string, string | number>,
+): Promise<void> {
+	if (json) {
+		for (const item of items) await print(JSON.stringify(item));
+		return;
+	}
+	if (!items.length) return remark(whenEmpty);
+	const cells = items.map(columns);
+	const rows = [
+		Object.keys(cells[0]).map((name) => name.toUpperCase()),
+		...cells.map((row) => Object.values(row).map(plain)),
+	];
+	const widths = rows[0].map((_, column) =>
+		rows.reduce((width, row) => Math.max(width, row[column].length), 0),
+	);
+	for (const row of rows)
+		await print(
+			row
+				.map((cell, column) => cell.padEnd(widths[column]))
+				.join('  ')
+				.trimEnd(),
+		);
+}
+
+/** Text from users and models must not steer the terminal. */
+export function plain(text: string | number): string {
+	return String(text).replace(/[\p{Cc}\p{Cf}]+/gu, ' ');
+}
+
+/** Shows how far long work is, where a person is watching. */
+export function showProgress(done: number, total: number): void {
+	if (process.stderr.isTTY)
+		process.stderr.write(`\r\x1b[K${done < total ? `${done} of ${total} records` : ''}`);
+}
+
+/** Undefined when no person is there to ask. */
+export async function confirm(question: string): Promise<boolean | undefined> {
+	if (!process.stdin.isTTY) return undefined;
+	const { createInterface } = await import('node:readline/promises');
+	const terminal = createInterface({ input: process.stdin, output: process.stderr });
+	const answer = await terminal.question(`${question} [Y/n] `);
+	terminal.close();
+	return /^(y|yes|)$/i.test(answer.trim());
+}

@@ -36,8 +36,8 @@ export class Agents {
 			.sort((a, b) => (b.lastSeen ?? 0) - (a.lastSeen ?? 0));
 	}
 
-	/** The kill switch: while it is on, everything from this agent is blocked, in any mode. */
-	async setSuspended(name: string, suspend: boolean, by: string): Promise<void> {
+	/** The kill switch: while it is on, everything from this agent is blocked, in any mode. Gives its name as the trail shows it. */
+	async setSuspended(name: string, suspend: boolean, by: string): Promise<string> {
 		const agent = (await this.core.settings.current()).labelOf(name);
 		if (!agent)
 			throw new FirewallError(
@@ -54,5 +54,6 @@ export class Agents {
 				.execute();
 			return { what: `agent-${what}`, description: `The agent "${agent}" was ${what}.`, agent };
 		});
+		return agent;
 	}
 }

@@ -3,6 +3,7 @@ import { finish } from '../common/work';
 import { findInSlices } from '../detect/slices';
 import type { Span } from '../detect/span';
 import type { FirewallEvent } from '../policy/event';
+import type { PolicyTest } from '../policy/schema';
 import type { Verdict } from '../policy/verdict';
 import { judgeEvents } from './judge/judge';
 import { Keyring } from './keyring';
@@ -13,6 +14,8 @@ import type { Reading } from './workspace';
 export interface Trial {
 	judge(events: FirewallEvent[]): Promise<Verdict[]>;
 	findSensitive(text: string): Span[];
+	/** The policy's own examples. */
+	tests: PolicyTest[];
 }
 
 type Stored = Parameters<typeof withDocuments>[1] & Pick<Settings, 'documents'>;
@@ -35,6 +38,7 @@ export async function trialOf(
 				settings: async () => settings,
 				record: async () => undefined,
 			}),
+		tests: documents.flatMap(({ tests }) => tests ?? []),
 		findSensitive: (text) => finish(findInSlices(text, (slice) => settings.finders.full(slice))),
 	};
 }

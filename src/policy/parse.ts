@@ -44,8 +44,10 @@ function invalid(causes: string[]): FirewallError {
 function valuesOf(yaml: Document): unknown {
 	// A heading whose entries are all commented out is the same as no heading.
 	visit(yaml, {
-		Pair: (_, { value }) =>
-			value === null || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined,
+		Pair(_, { key, value }) {
+			if (isScalar(key) && key.value === 'args') return visit.SKIP;
+			return value === null || (isScalar(value) && value.value === null) ? visit.REMOVE : undefined;
+		},
 		// `when: !has(args.id)` would otherwise lose its first word, as a YAML tag.
 		Scalar(_, { tag }) {
 			if (tag?.startsWith('!'))

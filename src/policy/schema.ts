@@ -1,5 +1,6 @@
 import { z } from 'zod/v4';
 import { EVENT_KINDS } from './event';
+import { eventSchema } from './event-schema';
 import { BUILTIN_RULE_IDS } from './rules';
 
 const text = z.string().trim().min(1, 'must not be empty');
@@ -70,11 +71,29 @@ const exception = z.strictObject({
 	reason: text.optional(),
 });
 
+export const policyTestSchema = z.strictObject({
+	...eventSchema.pick({
+		text: true,
+		args: true,
+		tool: true,
+		agent: true,
+		session: true,
+		cwd: true,
+		destination: true,
+		purpose: true,
+	}).shape,
+	kind: oneOf(EVENT_KINDS).default('tool_call'),
+	name: name.optional(),
+	expect: oneOf(['allow', 'block', 'review']),
+	rule: name.optional(),
+});
+
 export const policySchema = z.strictObject({
 	mode: oneOf(['enforce', 'observe']).optional(),
 	...section,
 	agents: z.record(z.string(), z.strictObject(section)).optional(),
 	exceptions: listOf(exception),
+	tests: listOf(policyTestSchema),
 	data: z
 		.strictObject({
 			patterns: listOf(z.strictObject({ type: text, pattern: z.string().min(1) })),
@@ -108,3 +127,4 @@ export type PolicyDocument = z.infer<typeof policySchema>;
 export type PolicySection = Pick<PolicyDocument, keyof typeof section>;
 export type RuleDocument = z.infer<typeof rule>;
 export type Exception = z.infer<typeof exception>;
+export type PolicyTest = z.infer<typeof policyTestSchema>;

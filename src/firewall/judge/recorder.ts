@@ -191,12 +191,15 @@ function recordOf(
 			risk: riskScore,
 			reason: flagged && reason,
 			findings: findings.length
-				? findings.slice(0, FINDINGS_PER_RECORD).map(({ rule, action, path, type }) => ({
-						rule,
-						action,
-						path: path || undefined,
-						type,
-					}))
+				? findings
+						.slice(0, FINDINGS_PER_RECORD)
+						.map(({ rule, action, category, path, type }) => ({
+							rule,
+							action,
+							category: action === 'allow' ? undefined : category,
+							path: path || undefined,
+							type,
+						}))
 				: undefined,
 			summary,
 			digest,

@@ -81,6 +81,22 @@ export class Reviews {
 		return count;
 	}
 
+	/** Why a callback or notice of the last day has not arrived, if one has not. */
+	async latestDeliveryProblem(): Promise<string | undefined> {
+		const row = await this.core.store.read((db) =>
+			db
+				.selectFrom('outbox')
+				.select('problem')
+				.where('state', 'in', ['sending', 'failed'])
+				.where('due_at', '>', Date.now() - 86_400_000)
+				.where('problem', 'is not', null)
+				.orderBy('due_at', 'desc')
+				.limit(1)
+				.executeTakeFirst(),
+		);
+		return row?.problem ?? undefined;
+	}
+
 	/** With its content whole. */
 	async get(id: string): Promise<Review | undefined> {
 		const [review] = await this.present(await this.core.store.read((db) => rowsOf(db, [id])));

@@ -9,7 +9,7 @@ export interface RecordDetail {
 	kind?: EventKind;
 	risk?: number;
 	reason?: string;
-	findings?: { rule: string; action: Decision; path?: string; type?: string }[];
+	findings?: { rule: string; action: Decision; category?: string; path?: string; type?: string }[];
 	/** A masked outline of a call: its command, file or URL, or else its argument names. */
 	summary?: string;
 	/** Keyed hash of exactly what was judged. */

@@ -69,6 +69,10 @@ export class Trail {
 		return rows.map(toRecord);
 	}
 
+	async get(seq: number): Promise<TrailRecord | undefined> {
+		return (await this.list({ after: seq - 1, before: seq + 1 }))[0];
+	}
+
 	/** Counts of verdicts since a time, to the hour, grouped by these columns. */
 	tally<Column extends TallyColumn>(
 		columns: Column[],

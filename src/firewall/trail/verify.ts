@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Store } from '../../store/store';
 import type { TrailRow } from '../../store/tables';
 import type { Workspace } from '../workspace';
 import {
@@ -36,6 +37,28 @@ export function linkProblem(previous: ChainPosition, row: TrailRow): string | un
 	if (row.type === 'break')
 		return `The trail was rewritten at some point before record ${row.seq}.`;
 	return undefined;
+}
+
+export async function* pagesOf(
+	store: Store,
+	after: number,
+	through: number,
+): AsyncGenerator<TrailRow[]> {
+	for (let last = after; ; await nextTurn()) {
+		const rows = await store.read((db) =>
+			db
+				.selectFrom('trail')
+				.selectAll()
+				.where('seq', '>', last)
+				.where('seq', '<=', through)
+				.orderBy('seq')
+				.limit(PAGE_SIZE)
+				.execute(),
+		);
+		if (!rows.length) return;
+		yield rows;
+		last = rows.at(-1)!.seq;
+	}
 }
 
 export async function verifyTrail(
@@ -78,20 +101,7 @@ export async function verifyTrail(
 
 	let last: ChainPosition = after && after.seq > anchor.seq ? after : anchor;
 	const total = head.seq - last.seq;
-	while (last.seq < head.seq) {
-		const from = last.seq;
-		const rows = await store.read((db) =>
-			db
-				.selectFrom('trail')
-				.selectAll()
-				.where('seq', '>', from)
-				.where('seq', '<=', head.seq)
-				.orderBy('seq')
-				.limit(PAGE_SIZE)
-				.execute(),
-		);
-		if (!rows.length)
-			return broken(`The end was cut off: records ${last.seq + 1} to ${head.seq} are missing.`);
+	for await (const rows of pagesOf(store, last.seq, head.seq)) {
 		for (const row of rows) {
 			const problem = linkProblem(last, row);
 			if (problem) return broken(problem);
@@ -104,8 +114,9 @@ export async function verifyTrail(
 			records++;
 		}
 		onProgress?.(records, total);
-		await nextTurn();
 	}
+	if (last.seq < head.seq)
+		return broken(`The end was cut off: records ${last.seq + 1} to ${head.seq} are missing.`);
 	if (last.hash !== head.hash)
 		return broken('The records do not lead to the signed checkpoint: they were rewritten.');
 	return { valid: true, records, checkpoint: head };

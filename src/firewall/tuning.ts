@@ -1,0 +1,106 @@
+import { FirewallError } from '../common/errors';
+import type { Exception } from '../policy/schema';
+import type { Decision } from '../policy/verdict';
+import type { Firewall } from './firewall';
+import { recentSamples } from './samples';
+import type { TrailRecord } from './trail/record';
+
+const PREVIEWED_EVENTS = 1000;
+
+export type Reach = 'session' | 'agent' | 'all';
+
+export interface VerdictChange {
+	record: TrailRecord;
+	before: Decision;
+	after: Decision;
+	/** The rule that now stops the event, or else the one that no longer does. */
+	rule: string;
+}
+
+/** Judges recent events under the stored policy and under this text, and lists where they differ. */
+export async function previewPolicy(
+	firewall: Firewall,
+	text: string,
+): Promise<{ tried: number; changes: VerdictChange[] }> {
+	const [stored, proposed] = [await firewall.trial(), await firewall.trial(text)];
+	const samples = await recentSamples(firewall.core, PREVIEWED_EVENTS);
+	const events = samples.map(({ event }) => event);
+	const [befores, afters] = [await stored.judge(events), await proposed.judge(events)];
+
+	const changes: VerdictChange[] = [];
+	for (const [index, { seq }] of samples.entries()) {
+		const [before, after] = [befores[index], afters[index]];
+		if (before.decision === after.decision) continue;
+		const record = await firewall.trail.get(seq);
+		const { rule } = (after.decision === 'allow' ? before : after).findings[0];
+		if (record) changes.push({ record, before: before.decision, after: after.decision, rule });
+	}
+	return { tried: samples.length, changes };
+}
+
+const BEYOND_EXCEPTIONS: Record<string, string> = {
+	kill_switch: 'The agent is suspended. Resume it instead.',
+	token: 'A token could not be restored, which no exception can mend.',
+	error: 'The event could not be judged, which no exception can mend. Its reason names the cause.',
+	condition: "It was stopped by the node's own condition. Change that in n8n.",
+	review: 'A reviewer rejected it.',
+	tampering:
+		'Rules that protect the firewall itself take no exceptions. Make that change yourself.',
+};
+
+/** The exceptions that would let this record's event pass, and a sentence on what they permit. */
+export function proposeException(
+	record: TrailRecord,
+	reach: Reach,
+): { exceptions: Exception[]; permits: string } {
+	const refuse = (cause: string): never => {
+		throw new FirewallError('bad_request', `No exception fits record ${record.seq}. ${cause}`);
+	};
+	const flagged = (record.detail.findings ?? []).filter(({ action }) => action !== 'allow');
+	if (!flagged.length) refuse('Nothing stood against it.');
+	for (const { category = '' } of flagged)
+		if (BEYOND_EXCEPTIONS[category]) refuse(BEYOND_EXCEPTIONS[category]);
+	if (reach !== 'all' && !record[reach]) refuse(`It names no ${reach}. Choose a wider reach.`);
+
+	const tool = record.tool || undefined;
+	const agent = (reach !== 'all' && record.agent) || undefined;
+	const session = reach === 'session' ? record.session : undefined;
+	const rules = [...new Set(flagged.map(({ rule }) => rule))];
+	const where = [
+		tool ? `the tool "${tool}"` : 'any tool',
+		agent ? `the agent "${agent}"` : 'every agent',
+		session ? `the session "${session}"` : 'every session',
+	];
+	return {
+		exceptions: rules.map((rule) => ({
+			rule,
+			tool,
+			agent,
+			session,
+			reason: `Trail record ${record.seq}`,
+		})),
+		permits: `Lets pass whatever ${rules.join(' and ')} would stop, for ${where[0]}, from ${where[1]}, in ${where[2]}.`,
+	};
+}
+
+/** Adds them to the stored policy's text, whose comments stay, and gives the version in force. */
+export async function addExceptions(
+	firewall: Firewall,
+	exceptions: Exception[],
+	by: string,
+): Promise<number> {
+	const { isMap, isSeq, parseDocument } = await import('yaml');
+	const { text, version } = await firewall.policies.show();
+	const yaml = parseDocument(text);
+	const identityOf = ({ rule, tool, agent, session, expires }: Exception): string =>
+		JSON.stringify([rule, tool, agent, session, expires]);
+	const known = new Set((await firewall.policies.current()).layers[0].exceptions.map(identityOf));
+	const added = exceptions.filter((exception) => !known.has(identityOf(exception)));
+	if (!added.length) return version;
+
+	const existing = isMap(yaml.contents) ? yaml.get('exceptions', true) : undefined;
+	if (!isMap(yaml.contents)) yaml.contents = yaml.createNode({}) as never;
+	if (!isSeq(existing)) yaml.set('exceptions', yaml.createNode(isMap(existing) ? [existing] : []));
+	for (const exception of added) yaml.addIn(['exceptions'], yaml.createNode(exception));
+	return firewall.policies.apply(yaml.toString({ lineWidth: 0 }), by, version);
+}
