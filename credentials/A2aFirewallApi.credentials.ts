@@ -47,7 +47,7 @@ export class A2aFirewallApi implements ICredentialType {
 			default: '',
 			placeholder: 'e.g. support-bot',
 			description:
-				'Optional. The name that these workflows have in the trail, in policy rules and on the kill switch.',
+				'The name that these workflows have in the trail, in policy rules and on the kill switch. Leave empty for "n8n".',
 		},
 		{
 			displayName: 'Signing Key',

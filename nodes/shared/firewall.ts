@@ -51,7 +51,7 @@ async function open(
 		url,
 		apiKey: field('apiKey'),
 		workspaceId: field('workspaceId'),
-		agentId: field('agentId'),
+		agentId: field('agentId') ?? 'n8n',
 		signingKey: field('signingKey'),
 		// Not trimmed: YAML's first line must keep its indentation.
 		policy: field('policy') && String(credential.policy),

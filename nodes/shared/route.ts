@@ -91,6 +91,7 @@ function* ask(context: IExecuteFunctions, routing: Routing): Work<Case[]> {
 			event.surface = routing.surface;
 			event.scope = scopes.of(json, tokenScope(index));
 			event.otherScopes = scopes.used;
+			event.otherSessions = scopes.sessions;
 			event.session ??= scopes.sessionOf(event.scope);
 			event.review = looksApproved(json) ? { skip: true } : { callbackUrl: callbackUrl(index) };
 			if (routing.masks) scopes.use(event.scope);

@@ -15,6 +15,9 @@ export class Scopes {
 	/** Every scope that this execution has used. Events share this one array as `otherScopes`. */
 	readonly used: string[];
 
+	/** The sessions of those scopes, whose untrusted content counts: events' `otherSessions`. */
+	readonly sessions: string[];
+
 	private readonly executionName: string;
 
 	private readonly known: Set<string>;
@@ -24,6 +27,7 @@ export class Scopes {
 		this.executionName = `n8n-${context.getInstanceId().slice(0, 6)}-${context.getExecutionId()}`;
 		const flow = NodeHelpers.getContext(engineOf(context).runExecutionData, 'flow');
 		this.used = flow.a2aFirewallScopes ??= this.ofEarlierSteps();
+		this.sessions = this.used.map((scope) => this.sessionOf(scope));
 		this.known = new Set(this.used);
 	}
 
@@ -45,6 +49,7 @@ export class Scopes {
 		if (this.known.has(scope)) return;
 		this.known.add(scope);
 		this.used.push(scope);
+		this.sessions.push(this.sessionOf(scope));
 		if (this.context.getMode() !== 'manual') return;
 		const metadata: ScopeMetadata = (engineOf(this.context).executeData.metadata ??= {});
 		(metadata.a2aFirewallScopes ??= []).push(scope);
