@@ -28,12 +28,7 @@ function dotted([, high, low]: RegExpExecArray): string {
 
 /** The host of an http URL, whose parser has made every spelling of an IP address canonical. */
 function canonicalHost(url: string): string {
-	let hostname: string;
-	try {
-		({ hostname } = new URL(url));
-	} catch {
-		return '';
-	}
+	const hostname = URL.parse(url)?.hostname ?? '';
 	if (hostname.endsWith('.')) return hostname.slice(0, -1);
 	if (!hostname.startsWith('[')) return hostname;
 	const address = hostname.slice(1, -1);

@@ -162,7 +162,9 @@ export class ArgumentReader {
 		if (!isRequest && !url.includes('//')) return;
 		// A link deep inside a record is data, unless it leads where no link has reason to.
 		if (!isRequest && !this.isDirect() && !isMetadataHost(hostOf(url))) return;
-		const sendsData = isRequest && firstOf(siblings, BODY_KEYS) !== undefined;
+		const sendsData = isRequest
+			? firstOf(siblings, BODY_KEYS) !== undefined
+			: /^webhook/i.test(this.key()) && this.isDirect();
 		this.here().request(url, { method, sendsData });
 	}
 

@@ -32,7 +32,7 @@ export function looksLikeShell(text: string, toolRunsCode = false): boolean {
 
 /** In a field named `command`, one unknown program does not make the rest harmless. */
 export function mayBeShell(text: string): boolean {
-	return looksLikeShell(text) || /[;|&\n`]|\$[({]|\s-\w|^\s*\S*(?:\/\S+|["'\\]\S*)\s/.test(text);
+	return looksLikeShell(text) || /[;|&\n`]|\$[({]|\s-\w|^\s*[^\s/"'\\]*[/"'\\]\S*\s/.test(text);
 }
 
 const SQL_START =

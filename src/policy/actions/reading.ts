@@ -6,9 +6,9 @@ import { resolvePath } from './paths';
 export const LIMITS = {
 	shellCharacters: 100_000,
 	/** All text of a call that is parsed or expanded: shell, SQL and code. */
-	characters: 400_000,
+	characters: 500_000,
 	actions: 2_000,
-	words: 10_000,
+	words: 6_000,
 	nesting: 32,
 	pathCharacters: 4_096,
 } as const;

@@ -139,7 +139,7 @@ export const EXECUTION_RULES = [
 		{
 			id: 'call-too-large',
 			action: 'review',
-			reason: `This call is too large to be read in full: the limits are ${LIMITS.shellCharacters} characters of shell, ${LIMITS.actions} actions and ${LIMITS.nesting} levels of nesting. Split it into smaller calls.`,
+			reason: `This call is too large to be read in full: the limits are ${LIMITS.shellCharacters} characters of shell, ${LIMITS.words} words, ${LIMITS.actions} actions and ${LIMITS.nesting} levels of nesting. Split it into smaller calls.`,
 			shell: ({ unreadable }) => unreadable === 'limit',
 			catches: ['echo {0,1}{0,1}{0,1}{0,1}{0,1}{0,1}{0,1}{0,1}{0,1}{0,1}{0,1}{0,1}{0,1}{0,1}'],
 			passes: ['echo $(dirname $(readlink -f $(which node)))'],

@@ -95,7 +95,7 @@ export const SYSTEM_RULES = rulesOf('system', [
 			'setenforce 0|permissive',
 			`systemctl ^stop|disable|mask|kill ${GUARDS}`,
 			`service ${GUARDS} stop`,
-			`sc|net|set-content ^stop|delete ${GUARDS}`,
+			`sc|net ^stop|delete ${GUARDS}`,
 			`stop-service|pkill|killall ${GUARDS} !-hup`,
 			'auditctl -D',
 			'auditctl -e ^0',

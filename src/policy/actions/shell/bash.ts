@@ -38,8 +38,9 @@ export function readBash(
 /** The parser's time grows with the square of nested substitutions, so they are counted first. */
 function nestsTooDeep(source: string): boolean {
 	let depth = 0;
-	for (const [sign] of source.matchAll(/[$<>]\(|\$\{|[)}]/g)) {
-		depth = sign.length === 2 ? depth + 1 : Math.max(0, depth - 1);
+	for (const [sign] of source.matchAll(/[$<>]\(|\$\{|[)}]|\\.|(['"])[)}]+\1/g)) {
+		if (sign.length === 1) depth = Math.max(0, depth - 1);
+		else if ('$<>'.includes(sign[0])) depth++;
 		if (depth > LIMITS.nesting) return true;
 	}
 	return false;
@@ -48,12 +49,14 @@ function nestsTooDeep(source: string): boolean {
 /** Reads shell text, and gives what is known of its output. */
 export function runSource(scope: Scope, source: string, stdin?: Value): Value {
 	if (source.length > LIMITS.shellCharacters || nestsTooDeep(source)) throw new LimitReached();
-	scope.reading.spend(source.length * 2);
+	scope.reading.spend(source.length);
 	return runScript(scope, parse(source.replace(/^\ufeff|\r(?=\n|$)|\0/g, '')), stdin);
 }
 
 export function runScript(scope: Scope, script: ParsedScript | undefined, stdin?: Value): Value {
 	if (!script) throw new LimitReached();
+	// The parser scans a substitution again for each one around it.
+	scope.reading.spend(script.end - script.pos);
 	// A shell runs all that comes before a syntax error, so the partial tree is read as well.
 	if (script.errors?.length && !scope.lenient) scope.reading.shell({ unreadable: 'syntax' });
 	return visitChildren(scope, script, stdin);
@@ -149,6 +152,7 @@ function assign(scope: Scope, { name, value, append }: Assignment, target: Scope
 
 function runSimple(scope: Scope, command: Command, stdin?: Value): Value {
 	const { name } = command;
+	if (command.suffix.length > LIMITS.words) throw new LimitReached();
 	const assignments = command.prefix.filter((node) => node.type === 'Assignment');
 	const inner = name && assignments.length > 0 ? scope.subshell() : scope;
 	const loader = /^(?:export|env|eval)$/.test(name?.value ?? '')

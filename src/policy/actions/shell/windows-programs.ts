@@ -12,7 +12,7 @@ export function cmdletFor(name: string, isCmd: boolean): string {
 	if (lower === 'rm' || lower === 'rmdir') return 'remove-item';
 	if (lower === 'type') return 'get-content';
 	if (isCmd) return name.replace(/^@/, '');
-	return { ls: 'get-childitem', dir: 'get-childitem', sc: 'set-content' }[lower] ?? name;
+	return lower === 'ls' || lower === 'dir' ? 'get-childitem' : name;
 }
 
 const VALUED =
