@@ -1,7 +1,9 @@
 import { availableParallelism, cpus } from 'node:os';
 
 /** A suite prints Markdown to standard output, and progress to standard error. */
-const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {};
+const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
+	proxy: () => import('./proxy'),
+};
 
 async function main(chosen: string[]): Promise<void> {
 	const names = Object.keys(SUITES);

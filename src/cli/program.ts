@@ -8,6 +8,7 @@ import { addCheck } from './commands/check';
 import { addDoctor } from './commands/doctor';
 import { addPause } from './commands/pause';
 import { addPolicy } from './commands/policy';
+import { addProxy } from './commands/proxy';
 import { addReview } from './commands/review';
 import { addScan } from './commands/scan';
 import { addSecrets } from './commands/secrets';
@@ -18,6 +19,7 @@ import { EXIT } from './terminal';
 const COMMANDS = [
 	addCheck,
 	addScan,
+	addProxy,
 	addPolicy,
 	addAllow,
 	addPause,

@@ -16,7 +16,9 @@ export function callRefusal(tool: string, verdict: Verdict): string {
 	return refusal(`The call to ${tool || 'a tool'} was not run`, 'proposed', verdict);
 }
 
-function refusal(outcome: string, repeated: string, { decision, reason }: Verdict): string {
-	if (decision !== 'review') return `${SIGN} ${outcome}. ${reason}`;
-	return `${SIGN} ${outcome}: it awaits review. ${reason} After approval it passes once when it is ${repeated} again.`;
+function refusal(outcome: string, repeated: string, { decision, reason, note }: Verdict): string {
+	if (decision === 'review') {
+		return `${SIGN} ${outcome}: it awaits review. ${reason} After approval it passes once when it is ${repeated} again.`;
+	}
+	return `${SIGN} ${outcome}. ${reason}${note ? ` The reviewer's note: ${note}` : ''}`;
 }

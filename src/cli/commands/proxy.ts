@@ -1,0 +1,65 @@
+import { once } from 'node:events';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { ProxyOptions, RunningProxy } from '../../proxy/proxy';
+import { homeOf, withFirewall } from '../home';
+import { examples, print, remark } from '../terminal';
+
+type Options = Pick<ProxyOptions, 'host' | 'port' | 'mode' | 'agentName'>;
+
+const GRACE_MS = 8_000;
+
+export function addProxy(program: Command): void {
+	program
+		.command('proxy')
+		.description("screen an agent's model traffic: point its base URL here")
+		.option('--host <address>', 'where to listen', '127.0.0.1')
+		.option('--port <number>', 'the port; 0 takes a free one', parsePort, 7080)
+		.addOption(
+			new Option(
+				'--mode <mode>',
+				"observe changes nothing, and only records (default: the policy's mode)",
+			).choices(['enforce', 'observe']),
+		)
+		.option('--agent-name <name>', "the agent, for rules and the kill switch (default: the key's)")
+		.addHelpText(
+			'after',
+			examples(
+				'a2a-firewall proxy',
+				'OPENAI_BASE_URL=http://127.0.0.1:7080/v1 your-agent',
+				'ANTHROPIC_BASE_URL=http://127.0.0.1:7080 your-agent',
+			) + '\n\nUpstreams and virtual keys are read from proxy.json in the home folder.',
+		)
+		.action(async ({ host, port, mode, agentName }: Options, command: Command) => {
+			const home = homeOf(command);
+			const config = await (await import('../../proxy/config')).readConfig(home);
+			const { startProxy } = await import('../../proxy/proxy');
+			await withFirewall(command, 'write', async (firewall) => {
+				const options = { host, port, mode, agentName: agentName?.trim() || undefined };
+				const proxy = await startProxy({ ...options, firewall, config, home, env: process.env });
+				firewall.startBackgroundWork(({ message }) => remark(message));
+				const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+				await print(banner(proxy, options));
+				await stopped;
+				await proxy.close(GRACE_MS);
+			});
+		});
+}
+
+function parsePort(text: string): number {
+	if (/^\d{1,5}$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
+	throw new InvalidArgumentError('Give a number from 0 to 65535.');
+}
+
+function banner({ url, mode, usesVirtualKeys }: RunningProxy, options: Options): string {
+	const cause = options.mode === 'observe' ? '' : ', as the policy or a pause says';
+	return [
+		`LLM proxy listening on ${url}`,
+		mode === 'enforce'
+			? 'Mode: enforce'
+			: `Mode: observe${cause}. Nothing is masked or blocked, only recorded.`,
+		usesVirtualKeys
+			? "Keys: virtual keys. The provider's key comes from this environment, and an unknown key gets 401."
+			: "Keys: none configured. Each client's own credential is relayed, and no provider key is attached.",
+		`Base URL: ${url}/v1 for OpenAI's clients, ${url} for the others`,
+	].join('\n');
+}
