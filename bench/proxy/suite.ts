@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PROJECT_ROOT } from '../../scripts/run';
-import { freePort, Service } from '../../scripts/service';
+import { freePort, Service, until } from '../../scripts/service';
 import { sideBySide } from '../measure';
 import { duration, figure, printTable } from '../table';
 import {
@@ -25,6 +24,8 @@ const PEER = '@portkey-ai/gateway';
 interface Scenario {
 	name: string;
 	rounds: number;
+	/** The peer answers a streamed request with an error. */
+	withoutPeer?: boolean;
 	/** Makes one contender's measurement, with a conversation of its own. */
 	measure(target: Target): (round: number) => Promise<number>;
 }
@@ -64,6 +65,7 @@ const SCENARIOS: Scenario[] = [
 	},
 	{
 		name: '2 KB, to the first streamed text',
+		withoutPeer: true,
 		rounds: 100,
 		measure: fresh(() => bodyOf('stream', small()), 'first'),
 	},
@@ -81,24 +83,31 @@ const SCENARIOS: Scenario[] = [
 	{ name: '2 MB, grown by one message', rounds: 10, measure: growing(2000) },
 ];
 
-async function withProxy(upstream: string, use: (target: Target, pid: number) => Promise<void>) {
+/** Gives the peak of the proxy's resident memory, in megabytes. */
+async function withProxy(
+	upstream: string,
+	use: (target: Target) => Promise<unknown>,
+): Promise<number> {
 	const home = mkdtempSync(join(tmpdir(), 'a2a-bench-proxy-'));
 	const config = {
 		upstreams: { openai: { base_url: upstream } },
 		keys: { [KEY]: { subject: 'bench' } },
 	};
 	writeFileSync(join(home, 'proxy.json'), JSON.stringify(config));
-	const command = [process.execPath, join(PROJECT_ROOT, 'dist', 'cli.js'), 'proxy', '--port', '0'];
+	const node = [process.execPath, '--require', join(__dirname, 'report-memory.js')];
+	const command = [...node, join(PROJECT_ROOT, 'dist', 'cli.js'), 'proxy', '--port', '0'];
 	const service = new Service('the proxy', command, {
 		env: { A2A_FIREWALL_HOME: home, OPENAI_API_KEY: 'unused' },
 	});
 	try {
 		const [url] = /http:\S+/.exec((await service.printed(/Base URL/)).log)!;
-		await use({ url, headers: { authorization: `Bearer ${KEY}` } }, service.pid!);
+		await use({ url, headers: { authorization: `Bearer ${KEY}` } });
 	} finally {
 		await service.stop();
 		rmSync(home, { recursive: true });
 	}
+	const [, kilobytes] = await until('its last words', () => /Peak: (\d+)/.exec(service.log));
+	return Number(kilobytes) / 1024;
 }
 
 async function startPeer(upstream: string): Promise<{ target: Target; service: Service }> {
@@ -116,10 +125,11 @@ async function startPeer(upstream: string): Promise<{ target: Target; service: S
 	return { service, target: { url: `http://127.0.0.1:${port}`, headers } };
 }
 
-async function compareLatency(direct: Target, ours: Target, peer?: Target): Promise<void> {
+async function compareLatency(direct: Target, ours: Target, gateway?: Target): Promise<void> {
 	const rows: string[][] = [];
-	for (const { name, rounds, measure } of SCENARIOS) {
+	for (const { name, rounds, withoutPeer, measure } of SCENARIOS) {
 		console.error(name);
+		const peer = withoutPeer ? undefined : gateway;
 		const contenders = {
 			direct: measure(direct),
 			ours: measure(ours),
@@ -134,28 +144,21 @@ async function compareLatency(direct: Target, ours: Target, peer?: Target): Prom
 	printTable(['Request', 'Direct', 'a2a-firewall adds', `${PEER} adds`, 'Ratio'], rows);
 }
 
-/** Linux keeps the peak. Elsewhere it is the size now, just after the streams. */
-function megabytesOf(pid: number): number {
-	const kilobytes =
-		process.platform === 'linux'
-			? /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]
-			: execFileSync('ps', ['-o', 'rss=', '-p', String(pid)]);
-	return Number(kilobytes) / 1024;
-}
-
 async function measureMemory(upstream: string): Promise<void> {
 	const rows: Array<Array<string | number>> = [];
-	for (const kilobytes of [2, 20]) {
-		await withProxy(upstream, async (target, pid) => {
-			const bodies = Array.from({ length: STREAMS }, () =>
-				bodyOf('slow', conversationOf(kilobytes)),
-			);
-			const idle = megabytesOf(pid);
-			await Promise.all(bodies.map((body) => send(target, body)));
-			rows.push([`${STREAMS} at once, each with ${kilobytes} KB`, idle, megabytesOf(pid)]);
-		});
+	for (const [streams, kilobytes] of [
+		[1, 2],
+		[STREAMS, 2],
+		[STREAMS, 20],
+	]) {
+		const model = streams === 1 ? 'stream' : 'slow';
+		const bodies = Array.from({ length: streams }, () => bodyOf(model, conversationOf(kilobytes)));
+		const peak = await withProxy(upstream, (target) =>
+			Promise.all(bodies.map((body) => send(target, body))),
+		);
+		rows.push([streams, `${kilobytes} KB`, peak]);
 	}
-	printTable(['Streams', 'Resident before (MB)', 'Peak (MB)'], rows);
+	printTable(['Streams at once', 'Each request', 'Peak resident memory (MB)'], rows);
 }
 
 async function main(): Promise<void> {

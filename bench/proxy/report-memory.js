@@ -1,0 +1,1 @@
+process.on('exit', () => console.log(`Peak: ${process.resourceUsage().maxRSS} KB`));
