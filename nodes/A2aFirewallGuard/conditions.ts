@@ -8,6 +8,7 @@ import {
 } from 'n8n-workflow';
 import type { CallerRule } from '../../src/policy/event';
 import { isLeftEmpty, savedValue, valueReader, type Reader } from '../shared/parameters';
+import { inWords } from './condition-words';
 
 const CONDITIONS = [
 	{ name: 'reviewWhen', label: 'Send to Review When', id: 'send-to-review-when', action: 'review' },
@@ -41,17 +42,18 @@ type Answer = boolean | undefined;
 /** The node's own conditions that an item meets, as rules for the firewall to record. */
 export function callerRulesReader(context: IExecuteFunctions): Reader<CallerRule[] | undefined> {
 	const filters = CONDITIONS.flatMap((filter) => {
-		const test = filterReader(context, filter.name, filter.label);
-		return test ? [{ ...filter, test }] : [];
+		const saved = (savedValue(context, filter.name) ?? {}) as Partial<FilterValue>;
+		const test = filterReader(context, filter, saved);
+		return test ? [{ ...filter, test, words: inWords(saved) }] : [];
 	});
 	return (itemIndex) => {
 		let rules: CallerRule[] | undefined;
-		for (const { id, action, label, test } of filters) {
+		for (const { id, action, label, test, words } of filters) {
 			const answer = test(itemIndex);
 			if (answer === false) continue;
 			const reason = answer
-				? `The item meets the condition "${label}".`
-				: `The condition "${label}" counts as met, because a value that it compares is missing or of another type.`;
+				? `The item meets "${label}": ${words}.`
+				: `"${label}" counts as met, because a value is missing or of another type in: ${words}.`;
 			(rules ??= []).push({ id, action, reason });
 		}
 		return rules;
@@ -60,10 +62,9 @@ export function callerRulesReader(context: IExecuteFunctions): Reader<CallerRule
 
 function filterReader(
 	context: IExecuteFunctions,
-	name: string,
-	label: string,
+	{ name, label }: { name: string; label: string },
+	{ conditions = [], combinator }: Partial<FilterValue>,
 ): Reader<Answer> | undefined {
-	const { conditions = [], combinator } = (savedValue(context, name) ?? {}) as Partial<FilterValue>;
 	const tests = conditions.flatMap((condition, position): Array<Reader<Answer>> => {
 		// The editor starts with a blank row, which would read as "nothing equals nothing".
 		if (isLeftEmpty(condition.leftValue)) return [];

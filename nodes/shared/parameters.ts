@@ -17,6 +17,12 @@ export function isLeftEmpty(saved: unknown): boolean {
 	return saved === undefined || (typeof saved === 'string' && /^=?\s*$/.test(saved));
 }
 
+/** The keys that a plain `{{ $json.a.b }}` reads. */
+export function fieldPathOf(saved: unknown): string[] | undefined {
+	if (typeof saved !== 'string') return undefined;
+	return FIELD_EXPRESSION.exec(saved)?.[1].split('.').slice(1);
+}
+
 /**
  * n8n takes several times longer over one expression than the firewall over a whole item. So a
  * fixed value is read once, and a plain `{{ $json.field }}` straight from the item.
@@ -32,7 +38,7 @@ export function valueReader(context: NodeContext, name: string, label: string): 
 			throw expressionFailed(label, error);
 		}
 	};
-	const path = typeof saved === 'string' && FIELD_EXPRESSION.exec(saved)?.[1].split('.').slice(1);
+	const path = fieldPathOf(saved);
 	if (!path) return evaluate;
 	const items = context.getInputData();
 	return (itemIndex) => ownField(items[itemIndex]?.json, path) ?? evaluate(itemIndex);

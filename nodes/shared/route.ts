@@ -1,4 +1,9 @@
-import type { IExecuteFunctions, INodeExecutionData, INodeTypeDescription } from 'n8n-workflow';
+import type {
+	IExecuteData,
+	IExecuteFunctions,
+	INodeExecutionData,
+	INodeTypeDescription,
+} from 'n8n-workflow';
 import { isJsonObject, type JsonObject } from '../../src/common/json';
 import { finishInTurns, type Work } from '../../src/common/work';
 import type { FirewallEvent } from '../../src/policy/event';
@@ -47,11 +52,24 @@ interface Case {
 	withoutVerdict?: boolean;
 }
 
+const retriedRuns = new WeakMap<IExecuteData, INodeExecutionData[][]>();
+
 /**
  * Sends each item to Allow, Block or Review. It never throws, because n8n's "Continue" settings
  * would then put the unchanged input on Allow.
  */
 export async function routeItems(
+	context: IExecuteFunctions,
+	routing: Routing,
+): Promise<INodeExecutionData[][]> {
+	const run = context.getExecuteData();
+	if (!run.node.retryOnFail) return await judgeItems(context, routing);
+	// Retry On Fail repeats a run whose first item has an `error` field, which would hold items twice.
+	if (!retriedRuns.has(run)) retriedRuns.set(run, await judgeItems(context, routing));
+	return retriedRuns.get(run)!;
+}
+
+async function judgeItems(
 	context: IExecuteFunctions,
 	routing: Routing,
 ): Promise<INodeExecutionData[][]> {

@@ -16,7 +16,8 @@ import {
 import { launchChromium, openEditor, screenshotPath } from './support/browser';
 import { startMailbox } from './support/mailbox';
 
-const n8n = useN8n();
+// The form's sign-in is a page of the editor.
+const n8n = useN8n({ editor: true });
 
 const refunds = (...amounts: number[]) => ({
 	refunds: amounts.map((amount) => ({ amount, to: 'noor@example.com' })),
@@ -81,6 +82,9 @@ test('with no server, two of three held items are approved in a form, and exactl
 	const browser = await launchChromium();
 	try {
 		const page = await openEditor(browser, n8n.url);
+		await page.goto(formUrl);
+		await page.getByRole('button', { name: 'Allow access' }).click();
+		await page.getByRole('button', { name: 'Show it' }).waitFor();
 		for (const decision of ['Approve', 'Reject', 'Approve']) {
 			await page.goto(formUrl);
 			await page.getByRole('button', { name: 'Show it' }).click();
@@ -243,7 +247,7 @@ test('decisions, expiry and time-outs all reach their executions after n8n was k
 	const expired = await expiring.run(refunds(900));
 	await n8n.kill();
 	n8n.cli(['review', 'approve', reviewIds(decidedWhileDown)[0]]);
-	await n8n.start();
+	await n8n.start({ N8N_DISABLE_UI: 'true' });
 
 	expect(amounts(await recommended.finished(decidedWhileDown.id), 'Pay Refund')).toEqual([600]);
 	expect((await expiring.finished(expired.id)).json('Rejected')).toMatchObject([

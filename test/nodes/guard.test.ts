@@ -155,6 +155,17 @@ describe("the node's own conditions", () => {
 		]);
 	});
 
+	test('are spelled out for the reviewer, without text that may be personal', async () => {
+		const reviewWhen = when([
+			['={{ $json.order.amount }}', 'number', 'gte', 500],
+			['={{ $json.to.trim() }}', 'string', 'notEquals', 'noor@example.com'],
+		]);
+		const result = await run([guard({ reviewWhen })], items({ order: { amount: 900 }, to: 'x' }));
+		expect(result.json('Guard', REVIEW)[0]._a2aFirewall.reason).toContain(
+			'order.amount is at least 500 and a value does not equal the given value.',
+		);
+	});
+
 	test("ignore the editor's blank row", async () => {
 		const blank = when([['', 'string', 'equals']]);
 		expect(await decisions({ blockWhen: blank, reviewWhen: blank }, [{ a: 1 }])).toEqual([ALLOW]);

@@ -220,6 +220,12 @@ describe('holding', () => {
 		expect(result.hints('Guard')).toEqual([expect.stringContaining('Review is not connected')]);
 	});
 
+	test('holds an item once under Retry On Fail', async () => {
+		const retrying = { ...holder(), retryOnFail: true, waitBetweenTries: 1 };
+		await run([retrying], items({ amount: 1, error: 'Card declined' }, { amount: 900 }));
+		expect(await openFirewall({}).listReviews()).toHaveLength(1);
+	});
+
 	test('blocks an item that would pass for its own approval after a time-out', async () => {
 		const body = { decision: 'approve' };
 		const result = await hold(items({ amount: 900, body }, { amount: 1, body }));
