@@ -93,6 +93,14 @@ export class Keys {
 		return this.live.byHash.get(hashOf(key.trim()));
 	}
 
+	/** Undefined for an id that is unknown or revoked. */
+	async find(id: string): Promise<KeyInfo | undefined> {
+		const row = await this.core.store.read((db) =>
+			db.selectFrom('keys').selectAll().where('id', '=', id).executeTakeFirst(),
+		);
+		return row?.revoked_at === null ? toInfo(row) : undefined;
+	}
+
 	private rows(): Promise<KeyRow[]> {
 		return this.core.store.read((db) =>
 			db.selectFrom('keys').selectAll().orderBy('created_at').execute(),
