@@ -6,12 +6,14 @@ import { addAllow } from './commands/allow';
 import { addBackup } from './commands/backup';
 import { addCheck } from './commands/check';
 import { addDoctor } from './commands/doctor';
+import { addKeys } from './commands/keys';
 import { addPause } from './commands/pause';
 import { addPolicy } from './commands/policy';
 import { addProxy } from './commands/proxy';
 import { addReview } from './commands/review';
 import { addScan } from './commands/scan';
 import { addSecrets } from './commands/secrets';
+import { addServe } from './commands/serve';
 import { addTrail } from './commands/trail';
 import { EXIT } from './terminal';
 
@@ -19,6 +21,8 @@ import { EXIT } from './terminal';
 const COMMANDS = [
 	addCheck,
 	addScan,
+	addServe,
+	addKeys,
 	addProxy,
 	addPolicy,
 	addAllow,

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { FirewallError } from '../common/errors';
 import { defaultHome } from '../firewall/home';
 import type { FirewallClient } from './client';
+import { remoteClient } from './http/remote';
 import { localClient } from './local';
 import { closeSharedFirewall, sharedFirewall } from './shared-firewall';
 import type { Transport } from './transport';
@@ -24,6 +25,8 @@ export interface OpenOptions {
 	transport?: Transport;
 	/** The pause between calls to a backend that takes no batches. */
 	minIntervalMs?: number;
+	/** How long a server may take over one request. Default: 10 seconds, and more for large ones. */
+	timeoutMs?: number;
 }
 
 /** Nothing is opened until the first call. Wrong options make every verdict `block`. */
@@ -38,13 +41,14 @@ export function openFirewall(options: OpenOptions = {}): FirewallClient {
 	};
 }
 
-function clientFor({ home, policy, url, apiKey, signingKey }: OpenOptions): FirewallClient {
+function clientFor(options: OpenOptions): FirewallClient {
+	const { home, policy, url, apiKey, signingKey } = options;
 	if (url?.trim()) {
 		if (policy?.trim())
 			return refusing(
 				'A policy is set together with a Firewall URL, but a server uses its own policy. Apply the policy there, and empty it here.',
 			);
-		return refusing('This build has no HTTP client yet.');
+		return remoteClient(options);
 	}
 	if (apiKey?.trim() || signingKey?.trim()) {
 		return refusing(

@@ -1,0 +1,90 @@
+import type { HttpBindings } from '@hono/node-server';
+import { Hono, type Context } from 'hono';
+import { FirewallError, toFirewallError } from '../common/errors';
+import type { Firewall } from '../firewall/firewall';
+import { Identities } from '../firewall/identities';
+import { bearerKeyOf, checkAccess } from './access';
+import { parseBody, readText } from './body';
+import { errorResponse, jsonResponse } from './errors';
+import { Metrics } from './metrics';
+import { openApiDocument } from './openapi';
+import { RateLimit } from './rate-limit';
+import type { Route, Services } from './route';
+import { batchRoute } from './routes/batch';
+import { healthRoutes } from './routes/health';
+import { reviewRoutes } from './routes/reviews';
+
+const ROUTES = [...healthRoutes, batchRoute, ...reviewRoutes];
+const SERVER_FAULTS = new Set(['store', 'internal', 'configuration']);
+
+type Env = { Bindings: HttpBindings };
+
+export interface AppOptions {
+	/** Requests a minute, for each key, and for each address that has none. */
+	rateLimit: number;
+	/** Told of failures that are the server's own. */
+	onFault(error: FirewallError): void;
+}
+
+export function createApp(firewall: Firewall, { rateLimit, onFault }: AppOptions): Hono<Env> {
+	const metrics = new Metrics(firewall);
+	const limit = new RateLimit(rateLimit);
+	const services: Services = {
+		firewall,
+		identities: new Identities(firewall.core),
+		async judge(events, caller) {
+			const verdicts = await firewall.judge(events, caller);
+			metrics.countVerdicts(verdicts);
+			return verdicts;
+		},
+	};
+
+	async function answer(route: Route, context: Context<Env>): Promise<unknown> {
+		const { incoming } = context.env;
+		const { headers } = incoming;
+		const given = route.access !== 'open' && bearerKeyOf(headers);
+		const key = given ? await firewall.keys.authenticate(given) : undefined;
+		// A probe that is turned away would get a healthy server restarted.
+		if (!healthRoutes.includes(route)) limit.count(key?.id ?? incoming.socket.remoteAddress ?? '');
+		checkAccess(firewall, headers, key, route.access);
+
+		const text = route.body ? await readText(incoming) : '';
+		return route.handle(
+			{
+				body: route.body && parseBody(text, route.body),
+				text,
+				headers,
+				param: (name) => context.req.param(name) ?? '',
+				key: key!,
+				caller: { agent: key?.role === 'agent' ? key.name : undefined },
+			},
+			services,
+		);
+	}
+
+	function refuse(cause: unknown): Response {
+		const error = toFirewallError(cause);
+		if (SERVER_FAULTS.has(error.code)) onFault(error);
+		return errorResponse(error);
+	}
+
+	const app = new Hono<Env>({ strict: false });
+	for (const route of ROUTES) {
+		app.on(route.body ? 'POST' : 'GET', route.path, async (context) => {
+			const startedAt = performance.now();
+			const response = await answer(route, context).then(jsonResponse).catch(refuse);
+			metrics.countRequest(route.path, response.status, startedAt);
+			return response;
+		});
+	}
+	let document: object | undefined;
+	app.get('/openapi.json', () => jsonResponse((document ??= openApiDocument(ROUTES))));
+	app.get('/metrics', () => metrics.page());
+	app.notFound(() =>
+		errorResponse(
+			new FirewallError('not_found', 'No route has this method and path. See /openapi.json.'),
+		),
+	);
+	app.onError(refuse);
+	return app;
+}
