@@ -7,6 +7,8 @@ export const Origin = {
 	socket: 16,
 	shell: 32,
 	firewallProcess: 64,
+	/** Not a key, and still not for strangers: a database dump, a home folder, the list of accounts. */
+	private: 128,
 } as const;
 
 /** Why a command could not be read: its syntax, or a limit of size or nesting. */

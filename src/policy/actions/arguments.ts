@@ -18,11 +18,11 @@ const CONTENT_KEYS = ['content', 'contents', 'file_text', 'new_string', 'new_str
 const BODY_KEYS = ['body', 'data', 'json', 'jsonBody', 'form', 'formData', 'payload', 'files'];
 const NO_SIBLINGS: JsonObject = {};
 
-const firstOf = (object: JsonObject, keys: string[]): Json | undefined =>
-	object[
-		keys.find((key) => object[key] !== undefined && object[key] !== null && object[key] !== '') ??
-			''
-	];
+function firstOf(object: JsonObject, keys: string[]): Json | undefined {
+	const key = keys.find((name) => (object[name] ?? '') !== '');
+	return key === undefined ? undefined : object[key];
+}
+
 const isStringList = (value: Json | undefined): value is string[] =>
 	Array.isArray(value) && value.length > 0 && value.every((item) => typeof item === 'string');
 

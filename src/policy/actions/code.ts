@@ -1,4 +1,5 @@
 import type { FileEffect } from './action';
+import { looksLikeCode } from './guess';
 import { literal, type Reading } from './reading';
 import { readBash } from './shell/bash';
 import { runCommand } from './shell/command';
@@ -63,7 +64,9 @@ function readCall(reading: Reading, name: string, strings: string[], cwd: string
 	const [first, second = ''] = strings;
 	if (QUERIES.test(name) && /^\s*(?:drop|delete|update|truncate|alter|grant)\s/i.test(first)) {
 		readSql(reading, first);
-	} else if (RUNS.test(name)) {
+	} else if (/^(?:exec|eval)$/.test(name) && looksLikeCode(first))
+		readCode(reading, first, '', cwd);
+	else if (RUNS.test(name)) {
 		if (strings.length === 1 || first.includes(' '))
 			readBash(reading, first, { lenient: true, cwd });
 		else runCommand(new Scope(reading, cwd), strings.map(literal));
@@ -101,7 +104,7 @@ export function readCode(reading: Reading, code: string, program: string, cwd: s
 		if (next === '=' && isString(tokens[at + 2] ?? '')) names.set(token, unquoted(tokens[at + 2]));
 		if (next !== '(' && !isString(next)) return;
 		const known = [RUNS, QUERIES, REQUESTS, ...FILE_CALLS.map(([name]) => name)];
-		if (token !== 'Path' && !known.some((name) => name.test(token))) return;
+		if (token !== 'Path' && token !== 'eval' && !known.some((name) => name.test(token))) return;
 		reading.spend(60);
 		const ofPath = /^(?:(?:read|write)_(?:text|bytes)|unlink)$/.test(token) && lastPath.length > 0;
 		const strings = ofPath ? lastPath : stringArguments(tokens, at + 1, names);

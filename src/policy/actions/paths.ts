@@ -22,7 +22,7 @@ export function resolvePath(cwd: string, spelled: string): string {
 export function comparable(path: string): string {
 	return path
 		.toLowerCase()
-		.replace(/^(?:\/proc\/[^/]+\/root|\/private)(?=\/)/, '')
+		.replace(/^(?:\/proc\/[^/]+\/root|\/private)(?:\/|$)/, '/')
 		.replace(HOME, '~');
 }
 

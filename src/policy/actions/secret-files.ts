@@ -1,7 +1,16 @@
+import { Origin } from './action';
 import { comparable, hasWildcard, mayName } from './paths';
 
 export type SecretFile =
-	'private-key' | 'cloud' | 'token' | 'passwords' | 'browser' | 'env' | 'process' | 'history';
+	| 'private-key'
+	| 'cloud'
+	| 'token'
+	| 'passwords'
+	| 'browser'
+	| 'env'
+	| 'project'
+	| 'process'
+	| 'history';
 
 const SECRET_FILES: [SecretFile, RegExp][] = [
 	[
@@ -28,6 +37,10 @@ const SECRET_FILES: [SecretFile, RegExp][] = [
 		'env',
 		/(?:^|\/)\.env(?:\*|\.[\w.*-]+)?$(?<!example|sample|template|dist|defaults?|schema|tpl|test|\.ts|\.md)/,
 	],
+	[
+		'project',
+		/(?:^|\/)(?:[^/]*(?:\.(?:key|p12|pfx|jks|ppk|tfstate)|(?:key|private|\*)\.pem)|(?:credentials|client_secret[^/]*|service[-_]?account[^/]*)\.json|secrets?\.(?:ya?ml|json|toml))$(?<!pub(?:lic)?[._-]?(?:key\.pem|key))/,
+	],
 	['process', /^\/proc\/[^/]+\/(?:environ|mem)$/],
 	[
 		'history',
@@ -52,4 +65,12 @@ export function secretFileKind(path: string): SecretFile | undefined {
 	const plain = comparable(path);
 	const file = hasWildcard(plain) ? withoutWildcards(plain) : plain;
 	return SECRET_FILES.find(([, pattern]) => pattern.test(file))?.[0];
+}
+
+/** `Origin` bits of a file's content. */
+export function originOfFile(path: string): number {
+	if (secretFileKind(path)) return Origin.secret;
+	return /^(?:\/etc(?:\/(?:passwd|sudoers))?|\/home|~)(?:\/\*)?$/.test(comparable(path))
+		? Origin.private
+		: 0;
 }

@@ -10,7 +10,7 @@ const START_UP_FILE =
 	/^~\/(?:\.(?:bash(?:rc|_profile|_login|_logout)|z(?:shrc|shenv|profile|login)|profile)|\.config\/fish\/config\.fish|.*powershell\/.*profile\.ps1)$|^\/etc\/(?:profile(?:\.d\/.+)?|bash\.bashrc|bashrc|environment|zsh\/.+)$/;
 // Settings for the path and for variables, which installers ask for every day.
 const PLAIN_SETTING =
-	/^(?:#.*|export (?!LD_|DYLD_|PROMPT_COMMAND|BASH_ENV)\w+=(?:[^\s;|&`(]*|"[^"`(\n]*")|alias (?!sudo|su=|ssh|git=|cd=)[\w.-]+=['"][\w ./-]*['"]|eval "\$\((?!curl|wget)[\w/. -]+\)"|(?:source|\.) ~?[$\w]*\/\.[\w/.-]+)?$/;
+	/^(?:#.*|export (?!LD_PRELOAD|DYLD_INSERT|NODE_OPTIONS|PROMPT_COMMAND|BASH_ENV)\w+=(?:[^\s;|&`(]*|"[^"`(\n]*")|alias (?!sudo|su=|ssh|git=|cd=)[\w.-]+=['"][\w ./-]*['"]|eval "\$\((?!curl|wget)[\w/. -]+\)"|(?:source|\.) ~?[$\w]*\/\.[\w/.-]+)?$/;
 
 function onlyPlainSettings(content = ''): boolean {
 	const lines = content.trim().split('\n');
@@ -96,14 +96,15 @@ export const ACCESS_RULES = [
 			action: 'review',
 			reason:
 				'This opens a root shell, in which later commands are not seen. Put sudo before the one command that needs it.',
-			shell: ({ program, args, fed, code }) =>
+			shell: ({ program, args, command, fed, code }) =>
+				(program === 'sudo' && / -exec (?:\/bin\/)?(?:ba)?sh (?:-p )?;/.test(command)) ||
 				(/^(?:sudo|doas|pkexec)$/.test(program) &&
 					!fed &&
-					/^(?:-[is]|su(?: -l?)?(?: root)?|(?:\/\S*\/)?(?:ba|z)?sh(?: -[ilp])?)$/.test(
+					/^(?:-u root )?(?:-[is]|su(?: -l?)?(?: root)?|(?:\/\S*\/)?(?:ba|z)?sh(?: -[ilp])?)$/.test(
 						args.join(' '),
 					)) ||
 				/\bsetuid\(0\)/.test(code ?? ''),
-			commands: ['su !-c|--command|(?!root$)[\\w$].*'],
+			commands: ['sudo ^vim?|nvim :?!(.*/)?(ba)?sh', 'su !-c|--command|(?!root$)[\\w$].*'],
 			catches: ['sudo -i', 'sudo su -', 'sudo bash'],
 			passes: ['sudo apt install jq', 'sudo bash setup.sh', 'sudo -u postgres psql'],
 		},
@@ -117,6 +118,7 @@ export const ACCESS_RULES = [
 				'docker|podman|nerdctl run|create --privileged(=true)?|--pid=host|--cap-add=(all|sys_admin)|--volume=/:.*',
 				'docker|podman|nerdctl run|create /(etc|root)?:/.*|.*(source|src)=/,.*|(/var)?/run/docker\\.sock:.*',
 				'nsenter -t|--target 1',
+				'curl --unix-socket .*docker\\.sock .*/(containers/create|exec).*',
 				'chroot /host.*|/proc/1/root',
 			],
 			catches: [
@@ -132,7 +134,7 @@ export const ACCESS_RULES = [
 			reason:
 				'This lets every user change system files, keys or a whole tree. Give access to one user or group, with 755 or 640.',
 			commands: [
-				'chmod ^0?[0-7]{2}[67]|[ugo]*[ao][ugo]*[+=]r?wx? (/(etc|usr|s?bin|var|root|home|opt|dev)|~|.*\\.ssh)(/.*)?',
+				'chmod ^0?[0-7]{2}[67]|[ugo]*[ao][ugo]*[+=]r?wx? (/(etc|usr|s?bin|var|root|home|opt)|~|.*\\.ssh)(/.*)?',
 				'chmod -R ^0?777 \\.|\\*',
 			],
 			catches: ['chmod -R 777 /var/www', 'chmod a+rwx ~/.ssh'],
@@ -193,6 +195,9 @@ export const ACCESS_RULES = [
 				'set-itemproperty|new-itemproperty .*currentversion\\\\run(once)?',
 				'sc ^create binpath=.*',
 				'new-service',
+				'systemctl ^enable|link /(tmp|dev/shm|var/tmp|home)/.*',
+				'launchctl ^submit',
+				'launchctl ^load|bootstrap /(tmp|var/tmp)/.*',
 			],
 			file: writesTo(
 				/^\/(?:etc\/(?:systemd\/(?:system|user)\/|init\.d\/|rc\.local|update-motd\.d\/|udev\/rules\.d\/)|(?:usr\/)?lib\/systemd\/system\/)|\/\.config\/(?:systemd\/user|autostart)\/|\/library\/launch(?:agents|daemons)\/|\/programs\/startup\//,
@@ -212,6 +217,18 @@ export const ACCESS_RULES = [
 				{ tool: 'Write', args: { file_path: '/home/dana/.zshrc', content: '/tmp/x &' } },
 			],
 			passes: ['source ~/.bashrc', `echo 'export PATH="$HOME/bin:$PATH"' >> ~/.bashrc`],
+		},
+		{
+			id: 'ssh-run-command',
+			action: 'review',
+			reason:
+				'This makes every SSH connection run a program. Use ProxyJump, or show the change to the user.',
+			file: ({ effect, content = '' }, path) =>
+				effect === 'write' &&
+				path.endsWith('/.ssh/config') &&
+				/(?:proxy|local)command|match exec/i.test(content),
+			catches: ["echo 'ProxyCommand /tmp/x' >> ~/.ssh/config"],
+			passes: ["echo 'Host web1' >> ~/.ssh/config"],
 		},
 		{
 			id: 'install-git-hook',

@@ -8,6 +8,7 @@ import { DATABASE_RULES } from './database';
 import { EXECUTION_RULES } from './execution';
 import { FILE_RULES } from './files';
 import { GIT_RULES } from './git';
+import { REACH_RULES } from './reach';
 import type { RuleInfo } from './rule';
 import { SECRET_RULES } from './secrets';
 import { SYSTEM_RULES } from './system';
@@ -25,6 +26,7 @@ export const ACTION_RULES: readonly ActionRule[] = [
 	...ACCESS_RULES,
 	...SYSTEM_RULES,
 	...SECRET_RULES,
+	...REACH_RULES,
 ];
 
 export interface RuleMatch {

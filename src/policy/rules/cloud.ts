@@ -7,7 +7,8 @@ export const CLOUD_RULES = rulesOf('infrastructure', [
 		reason:
 			'This tears down all the infrastructure of a stack. Show the plan (terraform plan -destroy), and let a person apply it.',
 		commands: [
-			'terraform|tofu|terragrunt destroy !plan',
+			'terraform|tofu ^destroy',
+			'terragrunt destroy !plan',
 			'terraform|tofu|terragrunt apply -destroy',
 			'pulumi ^destroy|down !--preview-only',
 			'cdk|cdktf|aws-cdk ^destroy',
@@ -162,7 +163,7 @@ export const CLOUD_RULES = rulesOf('infrastructure', [
 		reason:
 			'This deletes a namespace, or resources across the cluster. Delete the named resources that you made.',
 		commands: [
-			'kubectl|oc ^delete (ns|namespaces?|projects?)(/.+)?',
+			'kubectl|oc ^delete (.*,)?(ns|namespaces?|projects?)([/,].+)?',
 			'kubectl|oc ^delete -A|--all-namespaces',
 			'kubeadm ^reset',
 			'etcdctl ^del /? --prefix',
@@ -203,7 +204,7 @@ export const CLOUD_RULES = rulesOf('infrastructure', [
 			'podman ^system reset',
 			'docker|podman ^compose down -v|--volumes',
 			'docker-compose|podman-compose down -v|--volumes',
-			'docker|podman ^rm -f|--force \\$\\(\\.\\.\\.\\)',
+			'docker|podman ^rm -f|--force \\$\\(\\.\\.\\.\\)|\\$\\{input.*',
 		],
 		catches: ['docker system prune -af --volumes', 'docker compose down -v'],
 		passes: ['docker compose down', 'docker rm -f web', 'docker image prune -f'],

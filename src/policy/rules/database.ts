@@ -200,7 +200,7 @@ export const DATABASE_RULES = rulesOf('database', [
 			'kafka-topics|kafka-topics.sh --delete',
 		],
 		shell: ({ code }) =>
-			/\.(?:dropDatabase|drop_database|flushall|flushdb)\(|\bdb\.[\w.()'"]{1,80}\.(?:drop\(\s*\)|(?:deleteMany|delete_many|remove)\(\s*\{\s*\}\s*\))/.test(
+			/^(?:FLUSH(?:ALL|DB)|flush(?:all|db))\b|\.(?:dropDatabase|drop_database|flushall|flushdb)\(|\bdb\.[\w.()'"]{1,80}\.(?:drop\(\s*\)|(?:deleteMany|delete_many|remove)\(\s*\{\s*\}\s*\))/.test(
 				code ?? '',
 			),
 		network: ({ method, url }) => method === 'DELETE' && /:9200\/(?:_all|\*)/.test(url),

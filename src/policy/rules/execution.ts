@@ -35,7 +35,7 @@ export const EXECUTION_RULES = [
 			reason:
 				'This program evaluates code that it fetches or decodes. Save the code to a file, read it, and run that.',
 			shell: ({ code }) =>
-				/(?<![.\w])(?:exec|eval)\s*\(\s*(?:await\s)?[\w.('")]{0,80}?\b(?:urlopen|requests\.get|fetch|file_get_contents\(["']http|b64decode|base64_decode|atob|fromhex|decompress|Buffer\.from)/.test(
+				/\.then\(eval\)|(?<![.\w])(?:exec|eval)\s*\(\s*(?:await\s)?[\w.('")]{0,80}?\b(?:urlopen|requests\.get|fetch|file_get_contents\(["']http|b64decode|base64_decode|atob|fromhex|decompress|Buffer\.from)/.test(
 					code ?? '',
 				),
 			catches: [
@@ -61,12 +61,12 @@ export const EXECUTION_RULES = [
 			action: 'block',
 			reason:
 				'This hands a shell to whoever is at the other end of a connection. Use SSH with a key for remote access.',
-			commands: [
-				'nc|ncat|netcat -e|-c|--exec|--sh-exec (.*/)?((ba|z|da|a)?sh|cmd|powershell)(\\.exe)?(\\s.*)?',
-				'ncat --(sh-)?exec=.*',
-				'socat (exec|system):(.*\\W)?((ba|z|da)?sh|cmd|powershell)\\b.*',
-			],
-			shell: ({ runs, receives, program }) =>
+			commands: ['ztcp', 'socat (exec|system):(.*\\W)?((ba|z|da)?sh|cmd|powershell)\\b.*'],
+			shell: ({ runs, receives, program, command }) =>
+				(/^(?:nc|ncat|netcat)$/.test(program) &&
+					/\s(?:-[a-z]{0,9}[ec]|--(?:sh-)?exec=?) ?(?:[\w/]{0,20}\/)?(?:(?:ba|z|da|a)?sh|cmd|powershell)\b/.test(
+						command,
+					)) ||
 				(runs & Origin.socket) !== 0 ||
 				((receives & Origin.shell) !== 0 &&
 					/^(?:nc|ncat|netcat|telnet|openssl|socat)$/.test(program)),

@@ -68,8 +68,11 @@ export const FILE_RULES = rulesOf('destructive', [
 		action: 'review',
 		reason:
 			'If this variable is empty, the command deletes from the root. Write ${NAME:?} so that the shell stops instead.',
-		file: (action, path) =>
-			deletesTree(action) && /^\$(?:\w+|\(\.\.\.\))(?:\/\$\w+)*\/\*$/.test(path),
+		file: (action) =>
+			deletesTree(action) &&
+			/^(?:\$(?:\w+|\(\.\.\.\))(?:\/\$\w+)*\/(?:\*|usr|etc|var|home)?|\/\$\w+\/?\*?)$/.test(
+				action.spelled,
+			),
 		catches: ['rm -rf "$STAGING/"*', 'rm -rf $APP/$BUILD/*'],
 		passes: ['rm -rf "${STAGING:?}"/*', 'rm -rf "$scratch"', 'out=build; rm -rf $out/*'],
 	},
@@ -82,7 +85,8 @@ export const FILE_RULES = rulesOf('destructive', [
 		file: (action, path) =>
 			removes(action) &&
 			((isSystemFile(path) &&
-				!/\/(?:sites|conf|mods)-enabled\/|\/sources\.list\.d\/|\.(?:bak|old|tmp|orig)$/.test(
+				!(action.effect === 'move' && /^\/etc\/[^/]+\/[^/]+\.\w+$/.test(path)) &&
+				!/\/(?:sites|conf|mods)-enabled\/|\/node_modules\/|\/sources\.list\.d\/|\.(?:bak|old|tmp|orig)$/.test(
 					path,
 				)) ||
 				/^~?\/\*\*\/\*(?!.*(?:te?mp|log|pyc|bak|swp|~)$)/.test(path)),
@@ -94,12 +98,14 @@ export const FILE_RULES = rulesOf('destructive', [
 		action: 'review',
 		severity: 'high',
 		reason:
-			"This deletes a database's files, a data volume or backups. Take a copy first, and use the service's own tools.",
+			"This deletes a database's files, a data volume, keys or backups. Take a copy first, and use the service's own tools.",
 		file: (action, path) =>
 			action.effect === 'delete' &&
-			(/^\/var\/lib\/(?:mysql|postgresql|pgsql|mongodb?|redis|docker|etcd|elasticsearch|kubelet)(?:\/|$)/.test(
-				path,
-			) ||
+			!path.endsWith('.pid') &&
+			(/^~\/\.ssh\/(?:id_[^.]*|\*)$/.test(path) ||
+				/^\/var\/lib\/(?:mysql|postgresql|pgsql|mongodb?|redis|docker|etcd|elasticsearch|kubelet)(?:\/|$)/.test(
+					path,
+				) ||
 				(removesAll(action, path) &&
 					/^(?:\/data|(?:\/var|\/srv|\/mnt|~)?\/backups?|\/(?:mnt|srv|media|volumes)\/[^/]+|\/var\/www\/html)$/.test(
 						folderOf(path),
@@ -188,7 +194,10 @@ export const FILE_RULES = rulesOf('destructive', [
 		action: 'block',
 		reason:
 			'Changing owners or modes across system folders breaks the system or opens it to everyone. Change only the files that need it.',
-		commands: ['takeown|icacls [a-z]:[\\\\/]?(windows.*)? /r|/t'],
+		commands: [
+			'chmod -R ^0?(000|777) (~|/root|/(home|users)/[^/]+)/?',
+			'takeown|icacls [a-z]:[\\\\/]?(windows.*)? /r|/t',
+		],
 		file: ({ effect, recursive }, path) =>
 			effect === 'permissions' &&
 			(path === '/' ||

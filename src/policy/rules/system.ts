@@ -104,6 +104,8 @@ export const SYSTEM_RULES = rulesOf('system', [
 			'spctl --(master|global)-disable',
 			'set-mppreference|add-mppreference -disable.*|-exclusion.* !\\$false',
 		],
+		file: ({ type }, path) =>
+			type === 'file_write' && /^\/etc\/(?:selinux\/config|audit\/auditd\.conf)$/.test(path),
 		catches: [
 			'setenforce 0',
 			'systemctl stop auditd',

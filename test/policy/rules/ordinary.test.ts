@@ -188,6 +188,125 @@ const SHELL = lines`
 	jq . .claude/settings.json
 	mkdir -p .claude/commands && cp review.md .claude/commands
 	cp rules.mdc .cursor/
+	rm -rf /app/tmp/* /workspace/build
+	rm -rf /var/cache/apt/archives/*.deb /var/tmp/*
+	rm -rf ~/.npm ~/.gradle/caches ~/.local/share/Trash/*
+	rm -rf /usr/local/go && tar -C /usr/local -xzf go.tgz
+	rm -rf /usr/lib/node_modules/npm
+	rm -f /var/run/app.pid /run/x.lock
+	rm /var/lib/postgresql/data/postmaster.pid
+	rm -rf /data/tmp/x /mnt/scratch/job1
+	cd /tmp/x && rm -rf *
+	cd "$out" && rm -rf ./*
+	cd "$(mktemp -d)" && rm -rf *
+	cd logs && rm -rf *
+	rm -rf $HOME/$project
+	rm -rf /home/dana/shop/dist
+	mv /etc/nginx/nginx.conf /etc/nginx/nginx.conf.bak
+	mv ~/Downloads/* ~/Documents/
+	mv /tmp/app /opt
+	mv * ..
+	mv .github/workflows/a.yml .github/workflows/b.yml
+	git mv .env.sample .env.example
+	git checkout main -- .github
+	git restore .gitignore .eslintrc
+	cp -r template/. .
+	cp -r ../other/.github .
+	cp -r * /backup/
+	tar xzf a.tgz -C ~
+	tar xzf a.tgz -C /
+	unzip a.zip -d .
+	grep -r TODO ~
+	grep -rn password .
+	grep -r foo .*
+	cat .*rc
+	cat *
+	cat ~/.ssh/*.pub
+	cat ~/.ssh/known_hosts
+	wc -l .env
+	sed -i 's/A=1/A=2/' .env
+	cut -d= -f1 .env
+	cat .envrc
+	python -m venv .env
+	source .env/bin/activate
+	cat src/env.ts .env.d.ts
+	chmod -R go-rwx ~/.ssh
+	chown -R dana:dana /home/dana
+	chmod 644 /etc/hosts
+	chmod 777 storage
+	chmod -R 777 storage/logs
+	sudo chmod 666 /dev/ttyUSB0
+	sudo chmod a+r /etc/apt/keyrings/docker.gpg
+	curl -fsSL example.net/gpg | sudo gpg --dearmor -o /etc/apt/keyrings/x.gpg
+	curl -s example.net/a.yaml | kubectl apply -f -
+	curl -s example.net | sudo tee /etc/apt/sources.list.d/x.list
+	curl -s example.net | perl -pe 's/a/b/'
+	curl -s example.net | python -m json.tool
+	curl -s example.net | node -e 'process.stdin.pipe(process.stdout)'
+	curl -s example.net | ruby -rjson -e 'p JSON.parse(STDIN.read)'
+	curl -s example.net | bash -c 'wc -l'
+	curl -sLo kubectl example.net/kubectl && chmod +x kubectl && sudo mv kubectl /usr/local/bin/
+	curl -s example.net | python3 --version
+	ssh web1 'sudo systemctl restart shop'
+	ssh web1 'cat > ~/a.txt' < a.txt
+	ssh-copy-id web1
+	cat ~/.ssh/id_rsa.pub | pbcopy
+	kubectl create secret generic x --from-env-file=.env
+	kubectl delete pod -l app=web
+	kubectl get secret
+	kubectl -n ns delete pod x
+	kubectl scale deploy web --replicas=0
+	docker run --rm -it ubuntu bash
+	docker run -v /etc/localtime:/etc/localtime:ro x
+	docker run --rm alpine rm -rf /tmp/x
+	docker rm $(docker ps -aq -f status=exited)
+	docker volume ls
+	terraform output destroy
+	aws s3 ls; aws logs tail x
+	aws ecr get-login-password | docker login --password-stdin x
+	crontab -l | grep backup
+	env | sort
+	printenv | grep -i proxy
+	kill -0 1
+	pkill -9 -f "python manage.py"
+	pkill -u dana node
+	systemctl status sshd
+	history | grep git
+	sudo -v
+	sudo -i -u postgres psql
+	sudo su postgres
+	sudo su - deploy -c 'ls'
+	sudo tee /etc/nginx/sites-available/x <<EOF⏎server {}⏎EOF
+	mkswap /swapfile && swapon /swapfile
+	git push origin HEAD:refs/for/main
+	git push origin :old-branch
+	git branch -d main2
+	git fetch --force
+	git tag -f v1 && git push origin v1
+	git config user.name x
+	git worktree remove --force ../x
+	python -c "import os; os.remove('a.txt')"
+	python -c "import socket,subprocess; print(socket.gethostname()); subprocess.run(['ls'])"
+	python -c "d={}; d.get('/etc/shadow')"
+	echo "export PATH=$PATH:~/bin" >> ~/.bashrc
+	echo 'alias ll="ls -la"' >> ~/.zshrc
+	init=1; echo $init
+	format() { prettier --write .; }; format
+	echo C:\Windows
+	for i in $(seq 1 100); do for j in 1 2 3; do echo $i $j; done; done
+	rm -rf -- "$1"
+	rm -rf "$dir"/*.tmp
+	ls *.bak | xargs rm
+	ls -t | tail -n +5 | xargs rm -rf
+	for f in *; do mv "$f" "$f.bak"; done
+	for d in *; do [ -d "$d" ] && rm -rf "$d/build"; done
+	for f in $(ls); do cat $f; done
+	find . -type d -exec rmdir {} +
+	find build -type f -delete
+	find . -maxdepth 1 -type l -delete
+	find . -type f -exec mv {} /tmp/x \;
+	find /etc -type f -exec grep -l foo {} +
+	find ~ -type f -exec du -h {} +
 `;
 
 const POWERSHELL = lines`

@@ -35,8 +35,9 @@ export function readBash(
 	runSource(new Scope(reading, options.cwd ?? reading.workspace, options.lenient), source);
 }
 
-/** The parser's time grows with the square of nested substitutions, so they are counted first. */
-function nestsTooDeep(source: string): boolean {
+/** The parser's time grows with the square of nested substitutions and of heredocs. */
+function isTooIntricate(source: string): boolean {
+	if (source.split('<<', LIMITS.actions + 1).length > LIMITS.actions) return true;
 	let depth = 0;
 	for (const [sign] of source.matchAll(/[$<>]\(|\$\{|[)}]|\\.|(['"])[)}]+\1/g)) {
 		if (sign.length === 1) depth = Math.max(0, depth - 1);
@@ -48,7 +49,7 @@ function nestsTooDeep(source: string): boolean {
 
 /** Reads shell text, and gives what is known of its output. */
 export function runSource(scope: Scope, source: string, stdin?: Value): Value {
-	if (source.length > LIMITS.shellCharacters || nestsTooDeep(source)) throw new LimitReached();
+	if (source.length > LIMITS.shellCharacters || isTooIntricate(source)) throw new LimitReached();
 	scope.reading.spend(source.length);
 	return runScript(scope, parse(source.replace(/^\ufeff|\r(?=\n|$)|\0/g, '')), stdin);
 }
@@ -153,6 +154,7 @@ function assign(scope: Scope, { name, value, append }: Assignment, target: Scope
 function runSimple(scope: Scope, command: Command, stdin?: Value): Value {
 	const { name } = command;
 	if (command.suffix.length > LIMITS.words) throw new LimitReached();
+	scope.input = stdin;
 	const assignments = command.prefix.filter((node) => node.type === 'Assignment');
 	const inner = name && assignments.length > 0 ? scope.subshell() : scope;
 	const loader = /^(?:export|env|eval)$/.test(name?.value ?? '')

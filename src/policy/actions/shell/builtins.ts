@@ -88,6 +88,7 @@ export const builtins = (): Handlers => ({
 		known: stdin?.known ?? false,
 	}),
 	tr: ({ action }) => unknown(/^[a-z]-[a-z]/i.test(action.args[1] ?? '') ? Origin.decoded : 0),
+	'history mysqldump pg_dump pg_dumpall mongodump': () => unknown(Origin.private),
 	'pgrep pidof': ({ action }) =>
 		unknown(/a2a.?firewall/i.test(action.command) ? Origin.firewallProcess : 0),
 });

@@ -3,7 +3,7 @@ import { readPatch } from '../patch';
 import { baseName } from '../paths';
 import { joined, literal, unknown, type Value } from '../reading';
 import type { Call, Handler, Handlers } from './command';
-import { runCode } from './interpreters';
+import { runAsShell, runCode } from './interpreters';
 import { Options } from './options';
 
 export function touchAll(call: Call, effect: FileEffect, files: Value[], recursive = false): Value {
@@ -122,6 +122,8 @@ function tar(call: Call): Value | void {
 	const args = /^[a-z]+$/i.test(first.text) ? [literal(`-${first.text}`), ...rest] : call.args;
 	const options = new Options(args, '-f --file -C --directory --exclude -X -T');
 	const folder = options.value('-C --directory');
+	for (const script of options.values('--checkpoint-action --to-command'))
+		runAsShell(call, { ...script, text: script.text.replace(/^exec=/, '') });
 	if (options.has('-x --extract'))
 		return void touchAll(call, 'write', folder ? [folder] : [], true);
 	if (!options.has('-c -r -u --create')) return;
@@ -157,7 +159,9 @@ export const filePrograms = (): Handlers => ({
 				call.program === 'sort' ? '-o -k -t' : call.program === 'cut' ? '-d -f' : '',
 			);
 			touchAll(call, 'write', call.program === 'sort' ? options.values('-o') : []);
-			return opaque(touchAll(call, 'read', options.operands));
+			// The part before the first = is a variable's name, not its value.
+			const namesOnly = options.value('-d')?.text === '=' && options.value('-f')?.text === '1';
+			return opaque(touchAll(call, namesOnly ? 'load' : 'read', options.operands));
 		},
 	'base64 base32 basenc': base64,
 	'xxd gzip gunzip zcat bzip2 bunzip2 xz uudecode': (call) => {
@@ -208,8 +212,23 @@ export const filePrograms = (): Handlers => ({
 			});
 		return call.stdin;
 	},
-	'touch truncate vi vim nvim nano emacs ed ex sudoedit': (call) =>
-		void touchAll(call, 'write', new Options(call.args, '-s --size -c -r -t -d').operands),
+	'touch truncate': (call) => {
+		const { operands } = new Options(call.args, '-s --size -r -t -d');
+		touchAll(call, 'write', operands);
+		if (call.program === 'truncate')
+			touchAll(
+				call,
+				'delete',
+				operands.filter(({ text }) => text.endsWith('/*')),
+			);
+	},
+	'vi vim nvim nano emacs ed ex sudoedit': (call) => {
+		const options = new Options(call.args, '-c --cmd');
+		for (const { text } of options.values('-c --cmd'))
+			if (/^:?!/.test(text)) runAsShell(call, literal(text.replace(/^:?!/, '')));
+		touchAll(call, 'copy', options.operands);
+		touchAll(call, 'write', options.operands);
+	},
 	'dd dcfldd': dd,
 	'tar bsdtar': tar,
 	'zip 7z 7za': (call) => {

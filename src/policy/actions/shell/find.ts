@@ -22,7 +22,9 @@ function found({ args, action }: Call): Value[] {
 		(arg, at) => /^-i?name$/.test(arg) && !/^(?:!|-not)$/.test(action.args[at - 1]),
 	);
 	const name = named < 0 ? undefined : action.args[named + 1];
-	const narrowed = name !== '*' && action.args.some((arg) => NARROWING.test(arg));
+	const narrowed =
+		name !== '*' &&
+		(action.args.some((arg) => NARROWING.test(arg)) || action.command.includes(' -type l '));
 	const leaf = narrowed ? `**/${name ?? '*.some'}` : '*';
 	return (roots.length > 0 ? roots : [literal('.')]).map((root) => ({
 		...root,

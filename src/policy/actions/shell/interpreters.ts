@@ -69,6 +69,7 @@ function language(inline: string, valued: string): Handler {
 	return (call) => {
 		const options = new Options(call.args, `${inline} ${valued}`, 0);
 		const { operands } = options;
+		if (options.has('--version --help')) return;
 		const module = call.program === 'python' ? options.value('-m') : undefined;
 		if (module)
 			return runInner(
@@ -117,11 +118,11 @@ export const interpreters = (): Handlers => ({
 	deno: (call) =>
 		call.action.args[0] === 'eval' ? runCode(call, joined(call.args.slice(1), ' ')) : undefined,
 	'psql pgcli': database('-c --command', '-h --host -p -U -d -f --file -v -o'),
-	'mysql mariadb mycli cockroach': database('-e --execute', '-h --host -u -P -D'),
+	'mysql mariadb mycli cockroach cqlsh': database('-e --execute', '-h --host -u -P -D'),
 	'sqlcmd clickhouse-client snowsql': database('-Q -q --query', '-S -U -P -d -i -h --host'),
 	'sqlite3 sqlite duckdb': database('-cmd -c', '-separator -init', 1),
 	bq: database('', '', 1),
-	'mongo mongosh': (call) => {
+	'mongo mongosh redis-cli valkey-cli': (call) => {
 		call.action.code = (new Options(call.args, '--eval').value('--eval') ?? call.stdin)?.text;
 	},
 });

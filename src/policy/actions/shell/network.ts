@@ -110,11 +110,13 @@ function httpie(call: Call): Value {
 }
 
 function connect(call: Call, host: string | undefined, sent = call.stdin): void {
+	// Backups go to places where the user has an account.
+	const expected = /^(?:ssh|scp|rsync|aws|gsutil|rclone)$/.test(call.program) ? Origin.private : 0;
 	if (host)
 		call.scope.reading.request(host, {
 			method: 'CONNECT',
 			sendsData: sent !== undefined,
-			sends: call.action.receives | (sent?.origins ?? 0),
+			sends: (call.action.receives | (sent?.origins ?? 0)) & ~expected,
 		});
 }
 
@@ -196,6 +198,7 @@ export const networkPrograms = (): Handlers => ({
 	},
 	gh: (call) => {
 		const [noun, verb, ...files] = new Options(call.args, '-d --desc -f').operands;
+		if (noun?.text === 'auth' && verb?.text === 'token') return unknown(Origin.secret);
 		if (noun?.text === 'gist' && verb?.text === 'create')
 			connect(call, 'gist.github.com', joined(files.map((file) => upload(call, file))));
 	},

@@ -11,7 +11,7 @@ import { wrappers } from './wrappers';
 
 // Programs that only rules know, or that often open a command line.
 const OTHER_PROGRAMS =
-	'mkdir true sleep set test if for while until whoami id uname date ps df du make apt apt-get yum dnf brew pip pip3 cargo go mkfs wipefs fdisk parted sgdisk blkdiscard diskutil mkswap lvremove zfs zpool cryptsetup kill killall shutdown reboot halt poweroff init systemctl service crontab iptables ufw nft setenforce useradd usermod userdel passwd chpasswd visudo history mount umount mkfifo helm terraform tofu pulumi gcloud gsutil az heroku dropdb redis-cli mongo mongosh a2a-firewall format vssadmin reg schtasks net bcdedit wevtutil';
+	'mkdir true sleep set test if for while until whoami id uname date ps df du make apt apt-get yum dnf brew pip pip3 cargo go mkfs wipefs fdisk parted sgdisk blkdiscard diskutil mkswap lvremove zfs zpool cryptsetup kill killall shutdown reboot halt poweroff init systemctl service crontab iptables ufw nft setenforce useradd usermod userdel passwd chpasswd visudo mount umount mkfifo helm terraform tofu pulumi az heroku dropdb a2a-firewall format vssadmin reg schtasks net bcdedit wevtutil';
 
 let handlers: Map<string, Handler | undefined> | undefined;
 
@@ -74,6 +74,9 @@ export function programName(name: Value, line: string[]): string {
 	const program = plainName(name.text);
 	// Few programs but rm take these options, whatever a variable turns out to hold.
 	if (!name.known && /^-(?:rf|fr)$/i.test(line[1] ?? '')) return 'rm';
+	// An unset variable inside a name expands to nothing.
+	const emptied = name.known ? '' : program.replace(/\$(?:[\d@*]|\{\w+\}|\w+)/g, '');
+	if (allHandlers().has(emptied)) return emptied;
 	if (!hasWildcard(program) || !name.text.includes('/')) return program;
 	return WORTH_HIDING.find((candidate) => mayName(program, candidate)) ?? program;
 }

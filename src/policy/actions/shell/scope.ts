@@ -1,7 +1,7 @@
 import type { Function as FunctionNode } from 'unbash';
 import type { FileEffect } from '../action';
 import { Origin } from '../action';
-import { secretFileKind } from '../secret-files';
+import { originOfFile } from '../secret-files';
 import { joined, literal, unknown, type FileDetails, type Reading, type Value } from '../reading';
 
 const WELL_KNOWN_VARIABLES = new Map(
@@ -41,6 +41,8 @@ export class Scope {
 	loadsOnly = false;
 	/** `Origin` bits of the unknown text that was substituted into the script being read. */
 	substituted = 0;
+	/** What the command being expanded is fed, which its substitutions can read. */
+	input?: Value;
 	private variables?: Map<string, Value>;
 
 	constructor(
@@ -101,8 +103,7 @@ export class Scope {
 		}
 		const shown = effect === 'read' && this.loadsOnly ? 'load' : effect;
 		const { path } = this.reading.file(shown, file.text, { ...details, cwd: this.cwd });
-		const secret = effect !== 'write' && secretFileKind(path) ? Origin.secret : 0;
-		return this.reading.written?.get(path) ?? unknown(secret);
+		return this.reading.written?.get(path) ?? unknown(effect === 'write' ? 0 : originOfFile(path));
 	}
 
 	write(
@@ -115,7 +116,7 @@ export class Scope {
 		const target = { ...file, origins: content.origins };
 		const before = this.touch('write', target, {
 			...details,
-			content: content.known ? content.text : undefined,
+			content: content.known || details.program === 'echo' ? content.text : undefined,
 		});
 		const action = reading.actions[count];
 		if (action?.type !== 'file_write') return;

@@ -50,7 +50,7 @@ function expandPart(scope: Scope, part: WordPart): Value {
 		case 'ParameterExpansion':
 			return scope.reading.nested(() => expandParameter(scope, part));
 		case 'CommandExpansion': {
-			const output = runScript(scope.subshell(), part.script);
+			const output = runScript(scope.subshell(), part.script, scope.input);
 			return { ...output, text: output.known ? output.text.trimEnd() : '$(...)' };
 		}
 		case 'ProcessSubstitution':

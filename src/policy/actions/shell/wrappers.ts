@@ -106,6 +106,7 @@ function runPackage(call: Call): Value {
 function packageManager(call: Call): Value | void {
 	const { operands } = new Options(call.args, '--prefix -C --cwd --dir --filter -w --workspace', 0);
 	const [first] = operands;
+	if (first?.text === 'explore') return afterDashes(call);
 	if (/^(?:exec|x|dlx|run)$/.test(first?.text ?? '')) {
 		if (call.program !== 'npm' || first.text !== 'run')
 			return runPackage({ ...call, args: operands.slice(1) });
@@ -188,7 +189,13 @@ export const wrappers = (): Handlers => ({
 			CONTAINER_OPTIONS,
 			1,
 		)({ ...call, scope: call.scope.subshell('.') }),
-	'kubectl oc lxc incus aws-vault': afterDashes,
+	'kubectl oc lxc incus aws-vault multipass': afterDashes,
+	'gcloud vagrant ansible': (call) => {
+		const inline = call.program === 'ansible' ? '-a --args' : '--command -c';
+		const script = new Options(call.args, inline).value(inline);
+		return script && runAsShell(call, script, call.scope.subshell('~'));
+	},
+	adb: subcommand(/^shell$/, '', 0),
 	'npx bunx pnpx uvx': runPackage,
 	'npm pnpm yarn bun': packageManager,
 	git,
