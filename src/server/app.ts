@@ -5,6 +5,7 @@ import type { Firewall } from '../firewall/firewall';
 import { Identities } from '../firewall/identities';
 import { bearerKeyOf, checkAccess } from './access';
 import { parseBody, readText } from './body';
+import { createDashboard } from './dashboard';
 import { errorResponse, jsonResponse } from './errors';
 import { Metrics } from './metrics';
 import { openApiDocument } from './openapi';
@@ -80,6 +81,7 @@ export function createApp(firewall: Firewall, { rateLimit, onFault }: AppOptions
 	let document: object | undefined;
 	app.get('/openapi.json', () => jsonResponse((document ??= openApiDocument(ROUTES))));
 	app.get('/metrics', () => metrics.page());
+	app.route('/', createDashboard(firewall));
 	app.notFound(() =>
 		errorResponse(
 			new FirewallError('not_found', 'No route has this method and path. See /openapi.json.'),
