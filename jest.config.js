@@ -11,6 +11,7 @@ module.exports = {
 	testMatch: ['**/*.test.ts'],
 	testPathIgnorePatterns: ['/test/e2e/'],
 	testTimeout: 60_000,
+	globalSetup: './test/support/build.js',
 	transform: { '\\.[jt]sx?$': ['@swc/jest', swc] },
 	// These libraries ship as ES modules only, which jest cannot require.
 	transformIgnorePatterns: ['/node_modules/(?!(jose|unbash|@marcbachmann/cel-js)/)'],

@@ -23,7 +23,9 @@ const LEFT_OUT = Object.fromEntries(
 	),
 );
 
-const insertSamples = bulkInsert('samples');
+const insertSamples = bulkInsert('samples', (insert) =>
+	insert.onConflict((conflict) => conflict.doNothing()),
+);
 
 export async function saveSamples(
 	db: Queries,

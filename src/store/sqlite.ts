@@ -2,15 +2,14 @@ import { closeSync, mkdirSync, openSync, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
-	CompiledQuery,
 	Kysely,
 	SqliteAdapter,
-	SqliteDriver,
 	SqliteIntrospector,
 	SqliteQueryCompiler,
+	type CompiledQuery,
 	type DatabaseConnection,
-	type SqliteDatabase,
-	type SqliteStatement,
+	type Driver,
+	type QueryResult,
 } from 'kysely';
 import Database from 'libsql';
 import { FirewallError } from '../common/errors';
@@ -38,7 +37,7 @@ export function sqliteBackend(file: string): Backend {
 		location: file,
 		db: new Kysely({
 			dialect: {
-				createDriver: () => new LockingDriver({ database: () => openFile(file) }),
+				createDriver: () => new SqliteDriver(file),
 				createAdapter: () => new SqliteAdapter(),
 				createQueryCompiler: () => new SqliteQueryCompiler(),
 				createIntrospector: (db) => new SqliteIntrospector(db),
@@ -57,75 +56,101 @@ export function sqliteBackend(file: string): Backend {
 	};
 }
 
-class LockingDriver extends SqliteDriver {
-	override async beginTransaction(connection: DatabaseConnection): Promise<void> {
-		await whenUnlocked(() => connection.executeQuery(CompiledQuery.raw('begin immediate')));
+/** One connection, which queries and transactions take in turns. */
+class SqliteDriver implements Driver, DatabaseConnection {
+	private database!: Database.Database;
+	private readonly statements = new Map<
+		string,
+		{ statement: Database.Statement; reads: boolean }
+	>();
+	private readonly waiting: (() => void)[] = [];
+	private taken = false;
+
+	constructor(private readonly file: string) {}
+
+	async init(): Promise<void> {
+		this.database = openFile(this.file);
+		// In WAL mode a commit survives a killed process without waiting for the disk.
+		await whenUnlocked(() =>
+			this.database.exec(
+				'pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast',
+			),
+		);
 	}
 
-	override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
-		// After a full disk SQLite has rolled back by itself, and this error would hide that cause.
-		await super.rollbackTransaction(connection).catch(() => undefined);
+	async acquireConnection(): Promise<DatabaseConnection> {
+		if (this.taken) await new Promise<void>((resolve) => this.waiting.push(resolve));
+		this.taken = true;
+		return this;
+	}
+
+	async releaseConnection(): Promise<void> {
+		const next = this.waiting.shift();
+		this.taken = next !== undefined;
+		next?.();
+	}
+
+	// Not a prepared statement: the library leaves one that met a lock open, and no commit can follow it.
+	async beginTransaction(): Promise<void> {
+		await whenUnlocked(() => this.database.exec('begin immediate'));
+	}
+
+	async commitTransaction(): Promise<void> {
+		this.database.exec('commit');
+	}
+
+	async rollbackTransaction(): Promise<void> {
+		// After a full disk SQLite has rolled back by itself.
+		if (this.database.inTransaction) this.database.exec('rollback');
+	}
+
+	executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
+		return whenUnlocked(() => {
+			const { statement, reads } = this.prepare(sql);
+			if (reads) return { rows: statement.all(parameters) as Row[] };
+			return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+		});
+	}
+
+	streamQuery(): never {
+		throw new Error('Read in pages: a stream would keep the one connection to itself.');
+	}
+
+	async destroy(): Promise<void> {
+		this.statements.clear();
+		this.database.close();
+	}
+
+	private prepare(sql: string): { statement: Database.Statement; reads: boolean } {
+		if (!this.statements.has(sql)) {
+			if (this.statements.size >= MAX_CACHED_STATEMENTS) this.statements.clear();
+			const statement = this.database.prepare(sql);
+			this.statements.set(sql, { statement, reads: statement.columns().length > 0 });
+		}
+		return this.statements.get(sql)!;
 	}
 }
 
 /** SQLite's own busy timeout would sleep on the event loop, which n8n shares. */
-async function whenUnlocked<Result>(attempt: () => Result | Promise<Result>): Promise<Result> {
-	const deadline = Date.now() + LOCK_WAIT_MS;
-	for (;;) {
+async function whenUnlocked<Result>(attempt: () => Result): Promise<Result> {
+	for (let deadline: number | undefined; ;) {
 		try {
-			return await attempt();
+			return attempt();
 		} catch (error) {
-			if (!codeOf(error).includes('BUSY') || Date.now() > deadline) throw error;
+			deadline ??= performance.now() + LOCK_WAIT_MS;
+			if (!codeOf(error).includes('BUSY') || performance.now() > deadline) throw error;
 			await sleep(1 + Math.random() * 4);
 		}
 	}
 }
 
-async function openFile(file: string): Promise<SqliteDatabase> {
+function openFile(file: string): Database.Database {
 	if (!existsSync(file)) {
 		mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
 		closeSync(openSync(file, 'a', 0o600));
 	} else if (!existsSync(`${file}-shm`)) {
-		// The driver's own failure to open names no cause.
+		// The library's own failure to open names no cause. Closing a file that is in use would drop its locks.
 		closeSync(openSync(file, 'r+'));
 	}
-	const database = new Database(file);
-	// In WAL mode a commit survives a killed process without waiting for the disk.
-	await whenUnlocked(() =>
-		database.exec(
-			'pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast',
-		),
-	);
-
-	const statements = new Map<string, SqliteStatement>();
-	const prepare = (text: string): SqliteStatement => {
-		const statement = database.prepare<unknown[]>(text);
-		// A statement that failed stays open in the driver and would keep its lock.
-		const guarded =
-			<Result>(run: (parameters: readonly unknown[]) => Result) =>
-			(parameters: readonly unknown[]): Result => {
-				try {
-					return run(parameters);
-				} catch (error) {
-					statements.delete(text);
-					throw error;
-				}
-			};
-		return {
-			reader: statement.columns().length > 0,
-			all: guarded((parameters) => statement.all(parameters)),
-			run: guarded((parameters) => statement.run(parameters)),
-			iterate: (parameters) => statement.iterate(parameters),
-		};
-	};
-	return {
-		close: () => database.close(),
-		prepare(text) {
-			if (!statements.has(text)) {
-				if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
-				statements.set(text, prepare(text));
-			}
-			return statements.get(text)!;
-		},
-	};
+	return new Database(file);
 }
