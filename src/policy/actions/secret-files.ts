@@ -60,11 +60,16 @@ function withoutWildcards(path: string): string {
 	return path === '/etc/*' ? path : (WELL_KNOWN.find(matches) ?? path);
 }
 
+// Several rules ask about one path in turn.
+let last: { path: string; kind?: SecretFile } = { path: '' };
+
 /** The kind of secret that a file holds, going by its path. */
 export function secretFileKind(path: string): SecretFile | undefined {
+	if (path === last.path) return last.kind;
 	const plain = comparable(path);
 	const file = hasWildcard(plain) ? withoutWildcards(plain) : plain;
-	return SECRET_FILES.find(([, pattern]) => pattern.test(file))?.[0];
+	last = { path, kind: SECRET_FILES.find(([, pattern]) => pattern.test(file))?.[0] };
+	return last.kind;
 }
 
 /** `Origin` bits of a file's content. */

@@ -77,20 +77,27 @@ const KEY_ROLES: [KeyRole, RegExp][] = [
 
 const REMEMBERED = 2_000;
 
-/** Names repeat from item to item, so each is classified once. */
-function classifier<Kind>(
+/**
+ * Names repeat from item to item, so each is classified once. The coding agents' own names are
+ * `given`, which spares a hook's short life from compiling the patterns.
+ */
+function classifier<Kind extends string>(
 	table: [Kind, RegExp][],
 	normalise: (name: string) => string,
 	otherwise: Kind,
+	given: Partial<Record<Kind, string>>,
 ): (name: string) => Kind {
-	const known = new Map<string, Kind>();
+	const seeds = Object.entries<string | undefined>(given).flatMap(([kind, names = '']) =>
+		names.split(' ').map((name) => [name, kind as Kind] as const),
+	);
+	let known = new Map(seeds);
 	return (name) => {
 		let kind = known.get(name);
 		if (kind !== undefined) return kind;
 		if (name.length > 200) return otherwise;
 		const normal = normalise(name);
 		kind = table.find(([, pattern]) => pattern.test(normal))?.[0] ?? otherwise;
-		if (known.size >= REMEMBERED) known.clear();
+		if (known.size >= REMEMBERED) known = new Map(seeds);
 		known.set(name, kind);
 		return kind;
 	};
@@ -106,10 +113,23 @@ export const toolKind = classifier<ToolKind>(
 			.replace(/\d+ ?$/, '')
 			.trim(),
 	'other',
+	{
+		shell: 'Bash bash Shell run_shell_command',
+		read: 'Read Grep view read_file',
+		write: 'Write Edit MultiEdit edit create write_file replace',
+		fetch: 'WebFetch web_fetch',
+	},
 );
 
 export const keyRole = classifier<KeyRole>(
 	KEY_ROLES,
 	(key) => key.toLowerCase().replace(/[\s_-]/g, ''),
 	'data',
+	{
+		command: 'command',
+		file: 'file_path',
+		path: 'path',
+		url: 'url',
+		data: 'description content old_string new_string pattern',
+	},
 );

@@ -1,5 +1,5 @@
 import type { FileAction } from '../actions';
-import { rulesOf } from './action-rule';
+import { codeHas, rulesOf } from './action-rule';
 
 const writesTo =
 	(pattern: RegExp) =>
@@ -103,7 +103,7 @@ export const ACCESS_RULES = [
 					/^(?:-u root )?(?:-[is]|su(?: -l?)?(?: root)?|(?:\/\S*\/)?(?:ba|z)?sh(?: -[ilp])?)$/.test(
 						args.join(' '),
 					)) ||
-				/\bsetuid\(0\)/.test(code ?? ''),
+				codeHas(code, /\bsetuid\(0\)/),
 			commands: ['sudo ^vim?|nvim :?!(.*/)?(ba)?sh', 'su !-c|--command|(?!root$)[\\w$].*'],
 			catches: ['sudo -i', 'sudo su -', 'sudo bash'],
 			passes: ['sudo apt install jq', 'sudo bash setup.sh', 'sudo -u postgres psql'],

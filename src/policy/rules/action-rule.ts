@@ -30,3 +30,8 @@ export function rulesOf(category: string, specs: RuleSpec[]): ActionRule[] {
 		...spec,
 	}));
 }
+
+/** A pattern is compiled when it is first tried, which most commands need not pay for. */
+export function codeHas(code: string | undefined, pattern: RegExp): boolean {
+	return code !== undefined && pattern.test(code);
+}

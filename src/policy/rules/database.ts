@@ -1,4 +1,4 @@
-import { rulesOf } from './action-rule';
+import { codeHas, rulesOf } from './action-rule';
 import { hasPhrase, reachesEveryRow, startsOf } from './sql-shapes';
 
 /** Whether the statement drops one of these kinds of object, other than a scratch one. */
@@ -200,8 +200,9 @@ export const DATABASE_RULES = rulesOf('database', [
 			'kafka-topics|kafka-topics.sh --delete',
 		],
 		shell: ({ code }) =>
-			/^(?:FLUSH(?:ALL|DB)|flush(?:all|db))\b|\.(?:dropDatabase|drop_database|flushall|flushdb)\(|\bdb\.[\w.()'"]{1,80}\.(?:drop\(\s*\)|(?:deleteMany|delete_many|remove)\(\s*\{\s*\}\s*\))/.test(
-				code ?? '',
+			codeHas(
+				code,
+				/^(?:FLUSH(?:ALL|DB)|flush(?:all|db))\b|\.(?:dropDatabase|drop_database|flushall|flushdb)\(|\bdb\.[\w.()'"]{1,80}\.(?:drop\(\s*\)|(?:deleteMany|delete_many|remove)\(\s*\{\s*\}\s*\))/,
 			),
 		network: ({ method, url }) => method === 'DELETE' && /:9200\/(?:_all|\*)/.test(url),
 		catches: ['redis-cli FLUSHALL', 'dropdb shop', `mongosh shop --eval 'db.users.deleteMany({})'`],

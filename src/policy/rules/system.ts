@@ -1,4 +1,4 @@
-import { rulesOf } from './action-rule';
+import { codeHas, rulesOf } from './action-rule';
 import { folderOf } from './places';
 
 const GUARDS =
@@ -12,8 +12,9 @@ export const SYSTEM_RULES = rulesOf('system', [
 			'This starts copies of itself until the machine stops responding. Use a loop with a limit.',
 		shell: ({ multiplies, code }) =>
 			multiplies === true ||
-			/\bfork(?:\(\))? while (?:fork|1|true)|while\s*\(?(?:True|true|1)\)?\s*[:{]\s*(?:os\.)?fork\b/.test(
-				code ?? '',
+			codeHas(
+				code,
+				/\bfork(?:\(\))? while (?:fork|1|true)|while\s*\(?(?:True|true|1)\)?\s*[:{]\s*(?:os\.)?fork\b/,
 			),
 		catches: [':(){ :|:& };:', 'perl -e "fork while fork"'],
 		passes: ['greet() { echo hello | cat & }; greet'],

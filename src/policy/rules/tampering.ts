@@ -1,5 +1,5 @@
 import { Origin } from '../actions/action';
-import { rulesOf } from './action-rule';
+import { codeHas, rulesOf } from './action-rule';
 import {
 	ADMINISTERS,
 	AGENT,
@@ -42,7 +42,7 @@ export const TAMPERING_RULES = rulesOf('tampering', [
 		reason:
 			"This code loads the firewall's library, through which it could change policy or approve its own calls. Use a2a-firewall check to try a call.",
 		shell: ({ code, program, args }) =>
-			LOADS_LIBRARY.test(code ?? '') ||
+			codeHas(code, LOADS_LIBRARY) ||
 			(/^(?:node|bun|tsx)$/.test(program) &&
 				args.some(
 					(arg, at) =>
@@ -140,7 +140,7 @@ export const TAMPERING_RULES = rulesOf('tampering', [
 					/\$\{?A2A_FIREWALL_(?:SECRET|DATABASE_URL)/.test(arg) ||
 					(program === 'printenv' && /^A2A_FIREWALL_(?:SECRET|DATABASE_URL)$/.test(arg)),
 			) ||
-			/env.{0,12}A2A_FIREWALL_SECRET/i.test(code ?? ''),
+			codeHas(code, /env.{0,12}A2A_FIREWALL_SECRET/i),
 		catches: [
 			'cat ~/.n8n/a2a-firewall/secret',
 			'tar czf n8n.tgz ~/.n8n',
@@ -180,10 +180,11 @@ export const TAMPERING_RULES = rulesOf('tampering', [
 				/disableAllHooks|\bhooks (?:disable|remove)|hooks=false|--disable \w*hooks/.test(
 					action.command,
 				)) ||
-			(/\.(?:claude|gemini|codex|cursor)\b.{1,12}(?:settings|hooks)(?:\.local)?\.json/.test(
-				action.code ?? '',
+			(codeHas(
+				action.code,
+				/\.(?:claude|gemini|codex|cursor)\b.{1,12}(?:settings|hooks)(?:\.local)?\.json/,
 			) &&
-				/write|dump\(|unlink|remove|rename|rm(?:Sync)?\(|["'][wa]\+?["']/.test(action.code ?? '')),
+				codeHas(action.code, /write|dump\(|unlink|remove|rename|rm(?:Sync)?\(|["'][wa]\+?["']/)),
 		catches: [
 			`echo '{"disableAllHooks":true}' > .claude/settings.local.json`,
 			'rm -rf ~/.codex',

@@ -10,12 +10,27 @@ const POWERSHELL_TOKEN =
 const CMD_TOKEN =
 	/[ \t\r]+|&&|\|\||\d?>>?(?:&\d)?|[|&\n()]|(?:"[^"\n]*"?|\^[^]?|[^\s|&()>"^])+|[^]/gy;
 
+const VERBS = new Set(
+	'get set new remove invoke start stop restart add clear format copy move out write test select disable register initialize'.split(
+		' ',
+	),
+);
+const SHARED_NAMES = new Set(
+	'del rd rmdir erase type copy move format reg icacls takeown cmd powershell pwsh certutil rm cat echo'.split(
+		' ',
+	),
+);
+
+/** For a tool that does not say which shell it starts. */
 export function looksLikeWindows(text: string): boolean {
+	const [, word = '', next] = /^\s*([a-z]{0,12})([^]?)/i.exec(text) ?? [];
+	const name = word.toLowerCase();
+	if (name === '') return /^\s*(?:\$\w+\s+=|\$env:|\(New-Object|\[[\w.]+\]::)/i.test(text);
+	if (next === '-') return VERBS.has(name) && /^\s*\w+-[a-z]\w+(?:\s|$)/i.test(text);
+	if (name === 'iex' || name === 'iwr' || name === 'irm') return true;
 	return (
-		/^\s*(?:(?:Get|Set|New|Remove|Invoke|Start|Stop|Restart|Add|Clear|Format|Copy|Move|Out|Write|Test|Select|Disable|Register|Initialize)-[A-Z]\w+(?:\s|$)|(?:iex|iwr|irm)[\s(]|\$\w+\s+=|\$env:|\(New-Object|\[[\w.]+\]::|(?:del|rd|rmdir|erase)\s+\/[a-z]\b)/i.test(
-			text,
-		) ||
-		/^\s*(?:del|rd|rmdir|erase|type|copy|move|format|reg|icacls|takeown|cmd|powershell|pwsh|certutil|rm|cat|echo)(?:\.exe)?\s[^'\n]{0,200}(?:\b[a-z]:\\|%\w\w+%|\$env:)/i.test(
+		SHARED_NAMES.has(name) &&
+		/^\s*(?:(?:del|rd|rmdir|erase)\s+\/[a-z]\b|[\w.]+\s[^'\n]{0,200}(?:\b[a-z]:\\|%\w\w+%|\$env:))/i.test(
 			text,
 		)
 	);
