@@ -40,7 +40,8 @@ export const MORE_FAMILY_NAMES = words(`
 	banerjee chatterjee mukherjee das bose kaur gill
 	okafor okonkwo okoro adeyemi nwosu eze mensah osei boateng mwangi otieno ochieng diallo traore ndlovu
 	dlamini mokoena tesfaye ivanov ivanova petrov petrova smirnov volkov sokolov popov kuznetsov
-	shevchenko kovalenko papadopoulos cohen levi doe`);
+	shevchenko kovalenko papadopoulos cohen levi doe gates fields banks wells woods wall walls snow
+	frost stone short long day love hope rice ford cross bishop knight hunt chase marsh rivers bridges`);
 
 /** In the dictionary too, but with a capital nearly always a name. */
 export const RATHER_NAMES = new Set(

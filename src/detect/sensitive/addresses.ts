@@ -7,7 +7,7 @@ import * as forms from './street-forms';
 import { TOKEN_MARK } from './view';
 
 const STREET_WORDS = new Phrases({
-	other: `${forms.OTHER_STREET_TYPES} street road court drive`.replace(/\S+/g, '$& $&s'),
+	other: forms.OTHER_STREET_TYPES,
 	plain: forms.PLAIN_STREET_TYPES,
 	/** Never in a street's name: "5 minutes down the road", "2 TB Hard Drive". */
 	never: `a an and or of to in on at by for from with is are was i my your our their this that per down up
@@ -72,7 +72,7 @@ function englishStreetEnd(scan: Scan, start: number, nameStart: number): number 
 	if (lead === 'count' || (lead === 'time' && isYear)) return -1;
 	if (isPlain) return streetEnd;
 	if (matchEnd(forms.TOWN_AND_POSTCODE, text, end) >= 0) return end;
-	if (streetEnd < 0) return -1;
+	if (streetEnd < 0) return contextAt(scan, start, true)?.label === 'address' ? end : -1;
 	// "3 Key Points" and "the 2018 Winter Park" have the shape too, so something more must speak for it.
 	if (contextAt(scan, start)?.label === 'address') return streetEnd;
 	if (matchEnd(forms.AFTER_STREET, text, streetEnd) > streetEnd) return streetEnd;
@@ -88,6 +88,7 @@ function findNumberFirst(scan: Scan, start: number): number {
 	if (nameStart < 0) return -1;
 	let end = matchEnd(forms.FRENCH_STREET, text, nameStart);
 	if (end < 0 && !(kindAt(text, nameStart) & LOWER)) end = englishStreetEnd(scan, start, nameStart);
+	if (end < 0 && nameStart - start > 2) end = matchEnd(forms.TYPE_THEN_NAME, text, nameStart);
 	if (end < 0 && !(kindAt(text, nameStart) & UPPER)) end = smallStreetEnd(text, nameStart);
 	if (end < 0) return -1;
 	end = matchEnd(forms.AFTER_STREET, text, end);
@@ -111,7 +112,14 @@ function findNumberLast(scan: Scan, number: number): number {
 		} else if (!(kind & DIGIT && hasCapital) && !" .,-'’/°º#".includes(text[index])) break;
 	}
 	for (const start of hasCapital ? starts.reverse() : []) {
-		const end = matchEnd(forms.STREET_THEN_NUMBER, text, start);
+		let end = matchEnd(forms.STREET_THEN_NUMBER, text, start);
+		if (
+			end < 0 &&
+			kindAt(text, start) & UPPER &&
+			contextAt(scan, start, true)?.label === 'address'
+		) {
+			end = matchEnd(forms.NAME_THEN_NUMBER, text, start);
+		}
 		if (end > number) {
 			report(scan, start, end, 'address');
 			return end;
@@ -133,20 +141,25 @@ export function findAddresses(scan: Scan): void {
 		const isInCode = '.,:/-'.includes(before) && kindAt(text, start - 2) & DIGIT;
 		if (isInCode || before === '$' || before === '€' || before === '£') continue;
 		let end = findNumberFirst(scan, start);
-		if (end < 0 && (before === ' ' || before === '#')) end = findNumberLast(scan, start);
+		if (end < 0 && ' #.'.includes(before)) end = findNumberLast(scan, start);
 		next = Math.max(next, end);
 	}
 }
 
 // eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
 const STREET_LINE = /(?:[^\n\r"',;|<>{}=@:\x01]|'(?=\p{L})){3,100}(?:, ?\d{1,4}[a-z]?(?=,|$))?/uy;
+const HAS_HOUSE_NUMBER = /(?<![\w.])\d{1,6}[A-Za-z]?(?![\w.])/;
 const HOST_OR_CODE = /^(?!\p{Lu}\p{Ll}{7,}$)\S*$|^(?:[Uu]nknown|[Nn]ot? |[Ss]ame )/u;
 
 /** Reports the street line of a value that a key or field calls an address, whatever its form. */
 export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean): void {
 	const { text } = scan;
 	const end = matchEnd(STREET_LINE, text, start);
-	if (end < 0 || `@:=${TOKEN_MARK}`.includes(at(text, end) || ' ') || !(kindAt(text, start) & (ALPHANUMERIC | UNSPACED)))
+	if (
+		end < 0 ||
+		`@:=${TOKEN_MARK}`.includes(at(text, end)) ||
+		!(kindAt(text, start) & (ALPHANUMERIC | UNSPACED))
+	)
 		return;
 	const line = text.slice(start, end).trimEnd();
 	const isUnspaced = kindAt(text, start) & UNSPACED;
@@ -158,7 +171,9 @@ export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean)
 	const isLine = isWhole ? wordCount <= 10 : wordCount <= 5 && !line.includes('. ');
 	if (
 		isLine &&
-		(hasStreetType || /\d/.test(line) || (isWhole && wordCount <= 5 && kindAt(text, start) & UPPER))
+		(hasStreetType ||
+			HAS_HOUSE_NUMBER.test(line) ||
+			(isWhole && wordCount <= 5 && kindAt(text, start) & UPPER))
 	) {
 		report(scan, start, start + line.replace(/\.$/, '').length, 'address');
 	}

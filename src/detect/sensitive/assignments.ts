@@ -23,7 +23,7 @@ function findBareSecret(scan: Scan, label: Label, operator: number, start: numbe
 	const end = matchEnd(BARE_VALUE, text, start);
 	const written = text.slice(start, end);
 	const value = written.replace(/[({[]/.test(written) ? /[.,;]$/ : /[.,;)}\]]{1,4}$/, '');
-	if (/^[{[]/.test(value)) return start;
+	if (/^[{[]/.test(value) || (start > operator + 1 && /^[\w.]+\(/.test(value))) return start;
 	// A plain word is a variable or prose, unless it is set the way that configuration files do.
 	if (/^[\p{L}_-]+$/u.test(value) && !looksRandom(value)) {
 		const isSetting =

@@ -29,16 +29,23 @@ function describe(code: number): number {
 	return (traits[code] = KNOWN | kind | (folded.charCodeAt(0) << 8));
 }
 
-/** The kind of the character at `index`, to be tested with the masks above; 0 outside the text. */
+// V8 has many kinds of string, and a method looked up on all of them is no longer inlined.
+const { charCodeAt } = String.prototype;
+
+/** The UTF-16 code unit at `index`; 0 outside the text, without leaving V8's fast path. */
+export function codeAt(text: string, index: number): number {
+	return index < 0 || index >= `${text}`.length ? 0 : charCodeAt.call(text, index);
+}
+
+/** The kind of the character at `index`, to be tested with the masks above. */
 export function kindAt(text: string, index: number): number {
-	if (index < 0 || index >= text.length) return 0;
-	const code = text.charCodeAt(index);
+	const code = codeAt(text, index);
 	return traits[code] || describe(code);
 }
 
-/** The character at `index`; an empty string outside the text, without leaving V8's fast path. */
+/** The character at `index`; NUL outside the text. */
 export function at(text: string, index: number): string {
-	return index < 0 || index >= text.length ? '' : text[index];
+	return String.fromCharCode(codeAt(text, index));
 }
 
 /** The end of the run of characters of the given kinds that starts at `index`. */

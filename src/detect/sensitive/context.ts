@@ -79,7 +79,8 @@ export function contextAt(
 			if (sawWord) return undefined;
 			sawLineBreak = true;
 		} else if ((mark === '.' || mark === '!') && at(text, end + 1) <= ' ') {
-			const isAbbreviation = end - skipBack(text, end, LETTER) <= 4;
+			const letters = end - skipBack(text, end, LETTER);
+			const isAbbreviation = letters > 0 && letters <= 4;
 			if (!isAbbreviation) return undefined;
 		}
 	}

@@ -27,7 +27,8 @@ const CARD_DIGITS = /\d{4}([ .-]{1,3})(?:\d{4}\1\d{4}\1\d{1,4}|\d{6}\1\d{4,5})|\
 /** Formats that start with a digit, and whose layout or checksum is proof enough. */
 export const NUMERIC_FORMATS: Format[] = [
 	format('credit_card', /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{3}/, isCard),
-	format('credit_card', CARD_DIGITS, isCard),
+	// Nineteen digits in a row are far more often a 64-bit id.
+	format('credit_card', CARD_DIGITS, (value) => value.length < 19 && isCard(value)),
 	format(
 		'credit_card',
 		/[1-9]\d{3}([ -])\d{4}\1\d{4}\1\d{4}(?! \d{4})/,

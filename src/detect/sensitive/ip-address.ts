@@ -8,6 +8,7 @@ const IPV4 = new RegExp(String.raw`(?:${OCTET}\.){3}${OCTET}(?![A-Za-z\d]|\.\d)`
 const NOBODY = /^(?:0\.|127\.|169\.254\.|22[45]\.0\.|255\.|8\.8\.[48]\.[48]$|1\.1\.1\.1$)/;
 const LIKE_A_VERSION = /^\d\.\d\d?\.\d\d?\.\d\d?$|^\d+\.\d\.0\.0$/;
 const PRODUCT_OR_PIN = /(?<=[A-Za-z][/-]|[=<>~^]=)/y;
+const PRODUCT_TOKEN = /(?<=\b[A-Z][a-z]{2,20}\/)/y;
 const IPV6 = /[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}(?:(?:\.\d{1,3}){3})?(?![\w(]|:[\da-f:])/iy;
 
 /** Reports the IPv4 address at `start`. Returns the end of the dotted quad, or -1 if there is none. */
@@ -18,6 +19,7 @@ export function findIpv4(scan: Scan, start: number): number {
 	if (NOBODY.test(value)) return end;
 	const context = contextAt(scan, start);
 	const isVersion =
+		matchEnd(PRODUCT_TOKEN, scan.text, start) >= 0 ||
 		(context?.label === 'version' && context.direct) ||
 		(context?.label !== 'ip_address' && LIKE_A_VERSION.test(value)) ||
 		(/\.0\./.test(value) && matchEnd(PRODUCT_OR_PIN, scan.text, start) >= 0);

@@ -16,12 +16,14 @@ const GROUPS = layout(/(?:\(?\+ ?|\()?\d{1,15}(?:(?:[ ./-]| [-/] | ?\(|\)[ .-]?)
 /** National layouts that nothing but a phone number has. */
 const DISTINCT = layout(
 	/(?:(?:00)?1[ .-]?)?(?:\(\d{3}\)[ .-]?\d{3}[ .-]?|\d{3}[.-]\d{3}[.-]|[2-9]\d\d \d{3}[ -])\d{4}/,
-	/0[1-9]([ .-])\d\d\1\d\d\1\d\d\1\d\d/,
-	/\(0\d{1,4}\)[ -]?\d{2,8}(?:[ -]\d{2,5}){0,3}/,
-	/\(\d\d\) ?(?:9? ?\d{4}[ -]?\d{4}|\d{3}[ -]\d\d[ -]\d\d)/,
-	/0[1-9]\d{0,3}(?:[ /-]| \/ )\d{2,8}(?:[ -]\d{2,6}){0,3}/,
+	/0[1-9]([ .-])\d\d\1\d\d\1\d\d\1\d\d(?! [\da-f]{2} [\da-f]{2}\b)/,
+	/0[1-9]\d{0,3}[ .-]\d{2,5}[ .-]\d{3,5}/,
+	/\(0\d{1,4}\)[ .-]?\d{2,9}(?:[ .-]\d{2,5}){0,3}/,
+	/\(\d\d\) ?(?:\d? ?\d{4}[ -]?\d{4}|\d{3}[ -]\d\d[ -]\d\d)/,
+	/0[1-9]\d{0,3}(?:[ /-]| \/ )\d{2,8}(?:[ -]\d{2,6}){0,3}|01\d{4} \d{4,5}/,
 	/00[1-9]\d{0,2}[ .-]\d{1,10}(?:[ .-]\d{2,8}){0,4}/,
-	/8 ?\(\d{3}\) ?\d{3}-\d\d-\d\d|1[3-9]\d[ -]\d{4}[ -]\d{4}|07[1-9]\d{8}/,
+	/8 ?\(\d{3}\) ?\d{3}-\d\d-\d\d|1[3-9]\d[ -]\d{4}[ -]\d{4}|07[1-9]\d{8}|0[67]\d{8}/,
+	/(?:\d{2,4}[ .-]){2,4}\d{2,4}(?=[ -]\(?(?:mobile|cell|fax|office|home|work)\b(?! [a-z]))/,
 );
 
 const NOT_A_PHONE =
@@ -76,5 +78,7 @@ export function labelledPhoneEnd(text: string, start: number, context: Context):
 	const end = plausibleEnd(GROUPS, text, start, context.direct ? 7 : 8);
 	if (end < 0 || isNamed) return end;
 	const value = text.slice(start, end);
-	return TIMESTAMP.test(value) || /^\d{1,8}$|^\d+\.\d+$|[ .]000$/.test(value) ? -1 : end;
+	return TIMESTAMP.test(value) || /^\d{1,7}$|^(?:19|20)\d{6}$|^\d+\.\d+$|[ .]000$/.test(value)
+		? -1
+		: end;
 }

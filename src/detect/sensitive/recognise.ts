@@ -14,8 +14,8 @@ import { labelledCells } from './tables';
 export type Recogniser = (text: string, field: Context | undefined) => Span[];
 
 const NOT_NUMBERS = ['email', 'person', 'address'];
-/** Short values made of these, as most keys are, hold nothing unless a field name says so. */
-const PLAIN_WORD = /^[a-z_][A-Za-z_-]{0,18}$/;
+/** Keys, small numbers and timestamps: they hold nothing unless a field name says so. */
+const PLAIN = /^(?:[a-z_][A-Za-z_-]{0,18}|\d{1,9}|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]{5,21})?|)$/;
 const DIGIT = /\d/;
 
 /** Runs the recognisers that the wanted types need. */
@@ -42,16 +42,18 @@ export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 	}
 
 	return (text, field) => {
-		if (!field && PLAIN_WORD.test(text)) return [];
+		if ((!field || field.label === 'reference') && PLAIN.test(text)) return [];
 		const inText = findInValue(text, field).spans;
+		const cells = labelledCells(text);
+		if (cells.length === 0) return joinOverlaps(inText);
 		// What a column's name says comes first, so that it decides the type.
-		const inCells = labelledCells(text).flatMap(({ start, end, column }) =>
+		const inCells = cells.flatMap(({ start, end, column }) =>
 			findInValue(text.slice(start, end), column).spans.map((span) => ({
 				start: start + span.start,
 				end: start + span.end,
 				type: span.type,
 			})),
 		);
-		return joinOverlaps(inCells.length > 0 ? inCells.concat(inText) : inText);
+		return joinOverlaps(inCells.concat(inText));
 	};
 }

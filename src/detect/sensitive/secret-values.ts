@@ -17,8 +17,15 @@ export function isPassword(value: string): boolean {
 	return !PLACEHOLDER.test(value) && !STAND_IN.test(value) && !CODE_OR_PATH.test(value);
 }
 
+/** `slackOAuth2Api`: nearly all of it is words. */
+function isIdentifier(value: string): boolean {
+	if (!/^[A-Za-z]+\d{0,2}[A-Za-z]*$/.test(value.slice(0, 80)) || !/[A-Z]/.test(value)) return false;
+	return value.replace(/[A-Z]?[a-z]{3,}/g, '').length < value.length * 0.4;
+}
+
 /** Generated keys switch between digits, capitals and small letters far more often than words. */
 export function looksRandom(value: string): boolean {
+	if (isIdentifier(value)) return false;
 	let switches = 0;
 	let previous = 0;
 	for (let index = 0; index < value.length; index++) {

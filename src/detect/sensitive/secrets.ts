@@ -1,4 +1,4 @@
-import { ALPHANUMERIC, at, kindAt, matchEnd } from './characters';
+import { ALPHANUMERIC, at, codeAt, kindAt, matchEnd } from './characters';
 import { contextAt } from './context';
 import { report, type Scan } from './scan';
 import { isKey, isPassword, looksRandom } from './secret-values';
@@ -18,7 +18,7 @@ const IS_KEY_CHARACTER = new Uint8Array(128).map((_, code) =>
 );
 
 function isKeyCharacter(text: string, index: number): boolean {
-	const code = text.charCodeAt(index);
+	const code = codeAt(text, index);
 	return code < 128 && IS_KEY_CHARACTER[code] === 1;
 }
 
@@ -82,8 +82,9 @@ function findUrlPasswords(scan: Scan): void {
 	}
 }
 
+// One class for the first letter, and no `i` flag, makes this search twice as fast.
 const PASSWORD_CUE =
-	/pass(?:wor[dt]|phrase|code|wd|e\b)|kennwort|contraseña|senha|wachtwoord|hasło|пароль|identified by|basic | -u |--user /gi;
+	/[pPkKcCsSwWhHпПiIB -](?:ass(?:wor[dt]|phrase|code|wd|e\b)|ASSWORD|ennwort|ontraseña|enha|achtwoord|asło|ароль|dentified by|DENTIFIED BY|asic |-u |-user )/g;
 const SAID_PASSWORD =
 	// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
 	/((?: (?:for|of|on|to) [^\n\x01]{1,40}?(?= is ))?(?: (?:is|was|to|as|now|set|reset|changed|has|been|will|be|ist|lautet|est|es|é|è)){0,4}:? ?[ (]["'`“‘]?)([^\s"'`”’\x01]{4,100})/y;
@@ -120,7 +121,7 @@ function findAnnouncedPasswords(scan: Scan): void {
 
 function isUnlikeProse(value: string, lead: string): boolean {
 	if (/^\d+$/.test(value)) return / (?:is|ist|est|es) $/.test(lead);
-	if (value.length < 6 || /^-|^\d+-?[a-z]+$/.test(value)) return false;
+	if (value.length < 6 || /^[-[]|^\d+-?[a-z]+$|\]\(|:\/\//.test(value)) return false;
 	return /\d|.[#$%&*+@^_!].|[a-z][A-Z].*[a-z][A-Z]/.test(value) && /[A-Za-z]/.test(value);
 }
 

@@ -22,7 +22,8 @@ export const PLAIN_STREET_TYPES = `street st avenue ave av road rd boulevard blv
 	crescent cres terrace highway hwy parkway pkwy pl cir sq`;
 
 /** The other street types of the postal services of the US, the UK, Canada, Australia and India. */
-export const OTHER_STREET_TYPES = `alley annex arcade bay bayou beach bend bluff branch bridge broadway brook burg bypass
+export const OTHER_STREET_TYPES =
+	`alley annex arcade bay bayou beach bend bluff branch bridge broadway brook burg bypass
 	camp canyon cape causeway center centre chase chowk circle circuit cliff close club colony common
 	corner course cove creek crest cross crossing crossroad curve dale dam divide embankment end esplanade
 	estate expressway extension fall ferry field flat ford forest forge fork fort freeway garden gate
@@ -32,7 +33,10 @@ export const OTHER_STREET_TYPES = `alley annex arcade bay bayou beach bend bluff
 	point port prairie promenade quay radial ramp ranch rapid rest ridge rise river route row rue run
 	shoal shore skyway spring spur square station stravenue stream summit ter throughway trace track
 	trafficway trail trl tunnel turnpike underpass union vale valley via viaduct view village ville vista
-	walk wall way well wharf wood wy wynd yard`;
+	walk wall way well wharf wood wy wynd yard brae brow croft garth side street road court drive`.replace(
+		/\S+/g,
+		'$& $&s',
+	);
 
 /** "221B Baker Street", "350 5th Ave NW": the words after a house number, each to be looked up. */
 export const HOUSE_NUMBER = new RegExp(`${HOUSE},? (?=[A-Za-zÀ-Þ\\d])`, 'y');
@@ -60,7 +64,7 @@ const LINK = String.raw`(?:(?:de|du|des|del|della|delle|dei|degli|di|da|do|dos|d
 const LINKED_NAMES = String.raw`${LINK}{0,3}(?:\d{1,2} ${LINK}?)?${NAME}(?: ${LINK}{0,2}${NAME}){0,4}`;
 const FRENCH_TYPE =
 	inAnyCase(`rue avenue av. boulevard bd bd. chemin allée impasse quai place route cours
-	passage ruelle chaussée square faubourg`);
+	passage voie ruelle chaussée square faubourg`);
 
 /** "12 bis, rue de la Paix". */
 export const FRENCH_STREET = new RegExp(
@@ -69,24 +73,36 @@ export const FRENCH_STREET = new RegExp(
 );
 
 const LEADING_TYPE = `(?:${inAnyCase(`calle c/ avenida avda. av. paseo plaza camino carretera carrer carrera ronda
-	travesía pasaje glorieta callejón calzada viale piazza piazzale corso vicolo strada contrada rua
+	travesía pasaje rambla bulevar blvd. carr. ctra. prol. prolongación privada cerrada retorno circuito
+	cuesta bajada senda urbanización polígono borgo rotonda lungomare salita beco ladeira calçada marginal
+	skwer bulw. bulwar rondo náměstí bulevardul glorieta callejón calzada viale piazza piazzale corso vicolo strada contrada rua
 	travessa praça alameda estrada rodovia rue chemin ul. ulica ulicy al. aleja aleje alei pl. plac os.
-	osiedle str. jalan jl. ул. улица проспект пр. пер.`)}|Via|VIA|Largo|Avenue|Boulevard|via(?= ${NAME} ${NAME}))`;
+	osiedle str. jalan jl. ул. улица проспект пр. пер.`)}|Via|VIA|Largo|Avenue|Boulevard|via(?= ${NAME} ${NAME})|(?<= in )via)`;
 const ENDING = `straße strasse str. str gasse weg allee platz damm ufer chaussee steig pfad straat laan gracht
-	plein kade dijk singel dreef gatan gata vägen gränd vej gade veien vegen katu`;
+	plein kade dijk singel dreef gatan gata vägen gränd vej gade veien vegen katu kuja polku allén stigen torget vänget vænget stræde bakken
+	steeg hof markt graben`;
 const SEPARATE_TYPE = inAnyCase(
 	'straße strasse str. gasse weg allee platz damm ring ufer landstraße utca út caddesi sokak',
 );
-const LATE_HOUSE = String.raw`,? (?:(?:[Nn][º°o]\.?|[Nn]r?\.|núm\.|número|д\.|#) ?)?\d{1,4}(?:[A-Za-z]|-\d{1,4}| [a-h](?=,))?(?:/\d{1,4}[A-Za-z]?|,? (?:m\.|lok\.|кв\.|apto\.?) ?\d{1,4})?(?![\w%]|[.,:]\d)`;
+const LATE_HOUSE = String.raw`(?:,? |(?<=\.))(?:(?:[Nn][º°o]\.?|[Nn]r?\.|núm\.|número|д\.|#) ?)?\d{1,4}(?:[A-Za-z]|-\d{1,4}| [a-h](?=,))?(?:/\d{1,4}[A-Za-z]?|,? (?:m\.|lok\.|кв\.|apto\.?) ?\d{1,4})?(?![\w%]|[.,:]\d)`;
 
 /** Forms in which the number comes last: "Hauptstraße 5", "Calle Mayor, 12", "ul. Długa 5/7". */
 export const STREET_THEN_NUMBER = new RegExp(
 	`(?:${[
 		`${LEADING_TYPE} ?${LINKED_NAMES}`,
-		`(?:(?:Alte|Neue|Große|Kleine|Lange|Oude|Nieuwe|Van) )?(?:${NAME}(?:${anyOf(ENDING)}|(?<=[ns])ring|(?<=n)tie)|${NAME}[ -]${SEPARATE_TYPE})`,
-		String.raw`(?:Am|An der|An den|Auf dem|Auf der|Im|In der|Zum|Zur|Unter den) ${NAME}(?: ${NAME})?(?= \d{1,3}[a-z]?,? \d{4,5} [${CAPITAL}])`,
+		`(?:(?:Alte|Neue|Große|Kleine|Lange|Oude|Nieuwe|Van|Södra|Norra|Östra|Västra|Nordre|Søndre|Østre|Vestre) )?(?:${NAME}(?:${anyOf(ENDING)}|(?<=[ns])ring|(?<=n)tie)|${NAME}[ -]${SEPARATE_TYPE})`,
+		String.raw`(?:Am|An der|An den|Auf dem|Auf der|Im|In der|Zum|Zur|Unter den) ${NAME}(?: ${NAME})?(?= \d{1,3}(?:[a-h]\b|,? \d{4,5} [${CAPITAL}]|, [${CAPITAL}]))`,
 		String.raw`${NAME}(?= \d{1,3}[a-z]?[,\n] ?(?:\d{5}|\d{4} ?[A-Z]{2}|\d\d-\d{3}) [${CAPITAL}][${SMALL}])`,
 	].join('|')})${LATE_HOUSE}`,
+	'y',
+);
+
+/** "4628 Avenida Paulista", as such addresses are often rewritten in English. */
+export const TYPE_THEN_NAME = new RegExp(`(?=[A-Z])${LEADING_TYPE} ${LINKED_NAMES}`, 'y');
+
+/** Any name before a number, for use after words such as "lives at". */
+export const NAME_THEN_NUMBER = new RegExp(
+	`${NAME}(?: ${LINK}{0,2}${NAME}){0,2}${LATE_HOUSE}`,
 	'y',
 );
 

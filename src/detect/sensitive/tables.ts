@@ -1,9 +1,12 @@
 import { matchEnd } from './characters';
 import { contextOfField, type Context } from './context';
 
+const NAME = String.raw`[\w\xc0-\u04ff .#/()"-]{1,42}`;
 /** A line of short column names, with the delimiter captured. */
-const HEADER =
-	/^[ |]{0,2}"?[\p{L}_][\p{L}\d_ .#/()-]{0,40}"?([,;\t|])(?:[ "]{0,2}[\p{L}\d_ .#/()-]{0,40}"? ?\1){0,200}[ "]{0,2}[\p{L}\d_ .#/()-]{0,40}"?\r?$/u;
+const HEADER = new RegExp(
+	String.raw`[,;|]?${NAME}([,;\t|])(?:${NAME}\1){0,200}(?:${NAME}|(?<=[;|]))\r?\n`,
+	'y',
+);
 const QUOTED_CELL = / ?"(?:[^"]|""){0,4096}"/y;
 const LONGEST_HEADER = 4096;
 const MOST_LINES_BEFORE_HEADER = 4;
@@ -45,15 +48,15 @@ export function labelledCells(text: string): Cell[] {
 	for (let start = 0, line = 0; line <= MOST_LINES_BEFORE_HEADER; line++) {
 		const end = text.indexOf('\n', start);
 		if (end < 0 || end > LONGEST_HEADER) break;
-		const header = text.slice(start, end);
-		const delimiter = HEADER.exec(header)?.[1];
+		HEADER.lastIndex = start;
+		const [header, delimiter] = HEADER.exec(text) ?? [];
 		start = end + 1;
-		const names = delimiter ? header.split(delimiter).map((name) => name.trim()) : [];
-		if (!names.at(-1) && names.length < 3) continue;
+		if (!header) continue;
+		const names = header.split(delimiter).map((name) => name.trim());
 		const columns = names
 			.map((name) => contextOfField(name))
 			.map((column) => (column?.direct ? column : undefined));
-		if (columns.some(Boolean)) return cellsBelow(text, start, delimiter!, columns);
+		if (columns.some(Boolean)) return cellsBelow(text, start, delimiter, columns);
 	}
 	return [];
 }

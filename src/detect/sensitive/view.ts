@@ -50,7 +50,9 @@ export function findInPlainView<Hint>(
 	find: (view: string, hint: Hint) => Span[],
 	hint: Hint,
 ): Span[] {
-	if (matchEnd(SPELLING, text, 0) < 0) return find(text, hint);
+	const mayDiffer =
+		text.includes('_') || text.includes('\\') || text.includes('%') || RESPELLED.test(text);
+	if (!mayDiffer || matchEnd(SPELLING, text, 0) < 0) return find(text, hint);
 	// From view offset `after[i]` on, the original lies `shifts[i]` characters further.
 	const after: number[] = [];
 	const shifts: number[] = [];

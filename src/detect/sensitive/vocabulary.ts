@@ -22,7 +22,8 @@ export const VOCABULARY = {
 	role: `${ROLES} from to attn attention signed signed_by created_by approved_by assigned_to`,
 	phone: `phone phones telephone tel mobile cell cellphone mob ph fax telefax landline whatsapp
 			hotline helpline msisdn phonenumber phoneno contact_number contact_no callback_number my_number
-			her_number his_number telefon telefonnummer rufnummer handy handynummer mobil mobilnummer
+			her_number his_number our_number mon_numéro son_numéro mi_número su_número meine_nummer mio_numero
+		meu_número mijn_nummer mój_numer telefon telefonnummer rufnummer handy handynummer mobil mobilnummer
 			festnetz portable teléfono tlf tfno móvil celular telefone telemóvel cellulare telefoon
 			telefoonnummer mobiel gsm telefonu komórka kom puhelin телефон телефона тел 电话 手机 電話 携帯
 			전화 फोन هاتف`,
@@ -38,7 +39,7 @@ export const VOCABULARY = {
 		'pay paid payment payments charge charged debit credit billed refund paiement pago zahlung',
 	card_code: 'cvv cvc card_security_code card_verification',
 	iban: 'iban',
-	bank_account: `bank_account bank_account_number account_number account_no acct acct_no
+	bank_account: `account bank_account bank_account_number account_number account_no acct acct_no
 			checking_account savings_account routing routing_number aba sort_code bban kontonummer
 			bankkonto compte_bancaire numéro_de_compte cuenta_bancaria número_de_cuenta conto_corrente
 			rekeningnummer rachunek rachunku konto konta`,
@@ -74,7 +75,7 @@ export const VOCABULARY = {
 	reference: `order orders invoice ticket sku ref reference tracking serial isbn issn ean upc gtin
 			imei transaction txn confirmation booking reservation case part item product model batch lot
 			po shipment receipt timestamp time created updated created_at updated_at amount total price
-			balance count size doi patent commit hash checksum uuid guid call_id contact_id phone_id phone_number_id
+			balance count size doi patent commit hash checksum uuid guid call_id account_id contact_id phone_id phone_number_id
 		payment_id charge_id refund_id secret_id token_id card_id
 			page_token next_token continuation_token sync_token cursor public_key idempotency_key
 			bestellnummer bestellung rechnung rechnungsnummer commande facture pedido factura ordine fattura
@@ -100,7 +101,8 @@ export const VOCABULARY = {
 	thing: `${namesOf(THINGS)} company brand product organization organisation employer city country
 			state county`,
 	address: `address addresses addr street street_address address_line anschrift adresse straße
-			strasse dirección domicilio indirizzo endereço morada adres straat ulica адрес 地址 住所`,
+			strasse dirección domicilio indirizzo endereço morada adres lives_at live_at living_at resides_at residing_at located_at
+		wohne_in wohnt_in wohnhaft wohnhaft_in vivo_en abito_in woon_op straat ulica адрес 地址 住所`,
 	/** May stand between a label and its value. */
 	filler: `number numbers num no nr n nbr id is was are s on the code value line of nummer numer
 			numéro de ist lautet am est le es el è il em to_be as reads 号 号码 码 番号 是 为 は 번호`,

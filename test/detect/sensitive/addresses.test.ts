@@ -21,6 +21,7 @@ describe('street addresses', () => {
 		Vivo en «address|Calle de Alcalá, 45», Madrid, antes en «address|Av. Insurgentes Sur 1602».
 		Abito in «address|Via Giuseppe Verdi 10», Torino
 		«address|Rua das Flores, nº 123», Porto
+		«address|Lindenstr.12», Köln, residing at «address|4821 W Division», Chicago
 		«address|Keizersgracht 123», 1015 CJ Amsterdam
 		«address|Storgatan 7» och «address|Mannerheimintie 20»
 		«address|ul. Długa 5/7», 00-238 Warszawa

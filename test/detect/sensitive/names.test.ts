@@ -9,6 +9,8 @@ describe('names in prose', () => {
 		Dr. «person|Short» will see Mrs «person|Featherstonehaugh» now.
 		Dear «person|Xolani»,⏎your parcel is late.⏎Kind regards,⏎«person|Tuuli Rautavaara»⏎Customer Support
 		hi, my name is «person|ana silva» and i need help
+		just saw «person|sarah johnson» at the mall
+		Ms «person|A. Stock» was seen by nurse «person|Abara» and Dr.«person|Okoye».
 		My name is «person|Hope» and I have a question.
 		«person|Mark Brown» and «person|Will Smith» asked «person|David Snow» for help.
 		«person|Kwabena Oduro» resigned. The board thanked «person|Oduro».

@@ -111,6 +111,7 @@ describe('not secrets', () => {
 		postgres://user:password@localhost/db
 		sk-learn-is-a-library-for-machine-learning
 		first pass: compile⏎tests pass: 1204
+		exports.SlackManagerOAuth2Api = SlackManagerOAuth2Api; pw = Piecewise((1, x));
 		PWD=/home/app/site
 		The secret: patience.
 		the "password" field and the password "reset" link

@@ -31,6 +31,8 @@ describe('look-alikes', () => {
 		{"phone": "", "count": 12345678}
 		Call us between 2020-2024 or on 12/03/2024
 		revenue rose by +12 000 000 last year
+		081109 203615 148 INFO Received block blk_-6952295868487656571
+		Chrome/68.7.16.16
 		scores 10 20 30 05 12 44 18 09 33 21
 	`);
 });
@@ -69,6 +71,7 @@ describe('phone', () => {
 		电话：«phone|13812345678»
 		Phone: «phone|4155550132» (3 lines)
 		Phone:⏎«phone|55 1234 5678»
+		Phone: «phone|4155550132» «ssn|536-22-1874»
 		Phones: «phone|612 345 678», «phone|698 765 432»
 		<phone>«phone|4155550132»</phone>
 		2024-03-15 «phone|415-555-0132»

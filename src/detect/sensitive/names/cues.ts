@@ -1,14 +1,17 @@
 import { Phrases } from '../phrases';
+import { OTHER_STREET_TYPES } from '../street-forms';
 import { ROLES } from '../vocabulary';
 
 /** What the words before a name say about it. */
 export const CUES_BEFORE = new Phrases({
-	/** A name often follows. */
-	hint: `${ROLES} by with from ask asked tell told meet met call called email emailed cc attn attention
-		named thank thanks to according_to this_is i_am i_m im it_s name wife husband son daughter
-		brother sister mom mum dad uncle aunt cousin boss partner neighbor neighbour ceo cto cfo founder
-		director chairman spokesman spokeswoman coach actor actress singer writer officer agent analyst
-		von mit für par avec por con para przez door ich_bin je_suis soy sono sou jestem ik_ben`,
+	/** Someone is meant. */
+	pointer: `${ROLES} ask asked tell told meet met emailed cc attn attention thank thanks i_am i_m im name
+		wife husband son daughter brother sister mom mum dad uncle aunt cousin boss partner neighbor
+		neighbour ceo cto cfo founder director chairman spokesman spokeswoman coach actor actress singer
+		writer officer analyst ich_bin je_suis soy sono sou jestem ik_ben`,
+	/** Someone or something is meant. */
+	link: `by with from to call called email named according_to this_is it_s agent client user driver lead
+		parent child manager von mit für par avec por con para przez door`,
 	/** A name follows, unless the word is an ordinary one. */
 	greeting: `dear hi hello hey good_morning good_afternoon good_evening regards sincerely cheers wishes
 		faithfully truly warmly signed signed_by hallo liebe lieber grüße grüßen gruß bonjour cher chère
@@ -18,7 +21,7 @@ export const CUES_BEFORE = new Phrases({
 	title: `mr mrs ms mx miss mister madam dr doctor prof professor sir dame rev reverend fr rabbi imam
 		sheikh capt sgt lt detective inspector senator sen gov governor mayor president judge herr herrn
 		frau monsieur madame mademoiselle mme mlle maître señor señora señorita sr sra srta dra doña
-		signor signore signora dott ssa senhor senhora dhr mevr meneer mevrouw pan pani pana panu panem
+		sig signor signore signora dott ssa senhor senhora dhr mevr meneer mevrouw pan pani pana panu panem
 		panią panie shri smt господин госпожа`,
 	introduction: `my_name_is my_name_s name_is name_was call_me mein_name_ist ich_heiße ich_heisse
 		je_m_appelle mon_nom_est me_llamo mi_nombre_es mi_chiamo mio_nome_è meu_nome_é me_chamo chamo_me
@@ -29,11 +32,13 @@ export const CUES_BEFORE = new Phrases({
 
 /** What a word within or after a run of capitalised words does to it. */
 export const CUES_WITHIN = new Phrases({
+	/** Ends the name of a street, unless it is a surname too. */
+	streetType: OTHER_STREET_TYPES,
 	particle:
 		'de del della di da das do dos du van von der den ter ten zu la le bin ibn binti al el ap',
 	/** Starts the name of a place. */
 	placeHead: `san santa santo são saint st sainte fort port lake mount mt cape new north south east west
-		los las rio hotel café university plaza project operation hurricane`,
+		los las rio hotel café university plaza deutsche county project operation hurricane`,
 	/** Ends the name of a place, a firm or a thing. */
 	thingTail: `inc llc llp ltd plc corp co gmbh ag sa bv company corporation group holdings partners
 		associates industries enterprises technologies systems solutions services labs studio studios

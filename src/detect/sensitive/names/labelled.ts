@@ -2,8 +2,8 @@ import { CASED, kindAt, LETTER, matchEnd, UPPER } from '../characters';
 import type { Label } from '../context';
 import { report, type Scan } from '../scan';
 import { CUES_WITHIN } from './cues';
-import { FAMILY, GIVEN } from './lexicon-format';
-import { isTitle, NOT_A_WORD, readPart, type Part } from './name-parts';
+import { WORD as ORDINARY } from './lexicon-format';
+import { EVERYDAY, isListed, isTitle, maybeName, readPart, SURE, type Part } from './name-parts';
 
 const WORD = String.raw`[\p{L}\p{M}]{1,30}(?:['’·-][\p{L}\p{M}]{1,30}){0,3}`;
 const NAME = new RegExp(
@@ -22,6 +22,17 @@ function partsOf(text: string, start: number, end: number, isWhole: boolean): Pa
 		index = part.end;
 	}
 	return parts;
+}
+
+/** A `person` label is believed unless the words speak against it; a bare `name` needs them to speak for it. */
+function isName(parts: Part[], label: Label, isCapitalised: boolean): boolean {
+	const total = parts.reduce((sum, part) => sum + part.weight, 0);
+	if (label === 'person') return parts.length === 1 || total >= (isCapitalised ? -3 : -2);
+	if (!isCapitalised) return total >= parts.length + 2;
+	if (parts[0].weight < 0 || !parts.every(maybeName)) return false;
+	const hasListedName = parts.some((part) => isListed(part) && part.weight > 0);
+	if (parts.length === 1) return label === 'name' ? total === SURE : total >= 1;
+	return hasListedName ? total >= 0 : total >= 1 && parts.every((part) => !(part.flags & ORDINARY));
 }
 
 /**
@@ -49,7 +60,7 @@ export function findLabelledName(
 		const stop = parts.findIndex(
 			(part, index) =>
 				(!(kindAt(text, part.start) & UPPER) && CUES_WITHIN.of(part.hash) !== 'particle') ||
-				part.weight === -3 ||
+				part.weight === EVERYDAY ||
 				(index > 0 && text[part.start - 2] === ','),
 		);
 		if (stop >= 0) parts = parts.slice(0, stop);
@@ -58,18 +69,6 @@ export function findLabelledName(
 	if (named.length === 0) return;
 	if (named.length > 1 && CUES_WITHIN.of(named[named.length - 1].hash) === 'thingTail') return;
 
-	const total = named.reduce((sum, part) => sum + part.weight, 0);
-	const isCapitalised = kindAt(text, start) & UPPER;
-	const isKnown = named.some((part) => part.flags & (GIVEN | FAMILY) && part.weight > 0);
-	let isName: boolean;
-	if (label === 'person') isName = named.length < 2 || total >= (isCapitalised ? -3 : -2);
-	else if (named.length === 1)
-		isName =
-			total >= (isCapitalised ? (label === 'role' ? 1 : 2) : 3) && (isKnown || isCapitalised > 0);
-	else
-		isName =
-			named[0].weight >= 0 &&
-			named.every((part) => part.flags !== NOT_A_WORD) &&
-			total >= (isCapitalised ? (isKnown ? 0 : 1) : 4);
-	if (isName) report(scan, parts[0].start, parts[parts.length - 1].end, 'person');
+	if (isName(named, label, (kindAt(text, start) & UPPER) > 0))
+		report(scan, parts[0].start, parts[parts.length - 1].end, 'person');
 }

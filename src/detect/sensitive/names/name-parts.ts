@@ -10,14 +10,17 @@ export interface Part {
 	end: number;
 	hash: number;
 	flags: number;
-	/** How much the word speaks for a name, from -3 (an everyday word) to 3 (only ever a name). */
+	/** How much the word speaks for a name, from `EVERYDAY` to `SURE`. */
 	weight: number;
 	isInitial: boolean;
 	isShouted: boolean;
 }
 
 /** The flags of an identifier or acronym; no word of the lexicon is common without being a word. */
-export const NOT_A_WORD = COMMON;
+const NOT_A_WORD = COMMON;
+
+export const EVERYDAY = -3;
+export const SURE = 3;
 
 const NAME_LETTER = CASED | CASELESS;
 const LONGEST_PART = 30;
@@ -29,10 +32,10 @@ const PREFIXED = /^(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[OD]['’]|[AE]l-)\p{Lu}\p{Ll}
 
 function weigh(text: string, start: number, end: number, flags: number): number {
 	const isName = flags & (GIVEN | FAMILY);
-	if (flags & COMMON) return isName ? 0 : -3;
+	if (flags & COMMON) return isName ? 0 : EVERYDAY;
 	if (flags & WORD) return isName ? 1 : -1;
 	if (flags & PROPER) return isName ? 1 : -1;
-	if (isName) return end - start > 2 ? 3 : 1;
+	if (isName) return end - start > 2 ? SURE : 1;
 	if (end - start < 4) return 0;
 	const odds = nameOdds(text, start, end);
 	return odds > 1.5 ? 2 : odds > -0.5 ? 1 : odds > -2.5 ? 0 : -1;
@@ -63,10 +66,10 @@ export function readPart(text: string, start: number): Part {
 	if (!isShouted && !isInitial && skip(text, start + 1, LOWER | CASELESS) < end) {
 		if (PREFIXED.test(text.slice(start, end))) {
 			flags = FAMILY | (flags & PROPER);
-			weight = 3;
+			weight = SURE;
 		} else if (lastStart === start) {
 			flags = NOT_A_WORD;
-			weight = -3;
+			weight = EVERYDAY;
 		} else {
 			const lastFlags = lookUp(hashWord(text, lastStart, end));
 			weight = Math.floor((weight + weigh(text, lastStart, end, lastFlags) + 1) / 2);
@@ -75,14 +78,19 @@ export function readPart(text: string, start: number): Part {
 		}
 	}
 	const next = at(text, end);
-	const isCode = kindAt(text, end) & ALPHANUMERIC || next === '_' || next === '@' || next === '=';
+	const isCode =
+		kindAt(text, end) & ALPHANUMERIC ||
+		next === '_' ||
+		next === '@' ||
+		next === '=' ||
+		(next === '.' && end - start > 3 && kindAt(text, end + 1) & ALPHANUMERIC);
 	if (
 		isCode ||
 		end - start > LONGEST_PART ||
 		(isShouted && !(flags & (GIVEN | FAMILY)) && end - start < 5)
 	) {
 		flags = NOT_A_WORD;
-		weight = -3;
+		weight = EVERYDAY;
 	}
 	return { start, end, hash, flags, weight, isInitial, isShouted };
 }
@@ -102,6 +110,11 @@ function nextPartStart(text: string, part: Part): number {
 	}
 	return -1;
 }
+
+export const maybeName = (part: Part): boolean =>
+	part.flags !== NOT_A_WORD && CUES_WITHIN.of(part.hash) !== 'never';
+
+export const isListed = (part: Part): boolean => (part.flags & (GIVEN | FAMILY)) > 0;
 
 export const isTitle = (part: Part): boolean => CUES_BEFORE.of(part.hash) === 'title';
 

@@ -1,0 +1,90 @@
+import vard from '@andersmyrmel/vard';
+import { Redactor } from '@redactpii/node';
+import { finish } from '../src/common/work';
+import { findHiddenText } from '../src/detect/hidden-text';
+import { findInjection } from '../src/detect/injection';
+import { createSensitiveFinder } from '../src/detect/sensitive';
+import { secretlintFlags } from './detect-peers';
+import { sideBySide, timed } from './measure';
+import { TicketWriter } from './nodes/tickets';
+import { duration, figure, printTable } from './table';
+
+const findSensitive = createSensitiveFinder();
+
+const DETECTORS: Record<string, (text: string) => unknown> = {
+	'Personal data and secrets': findSensitive,
+	Injection: (text) => findInjection(text, 'tool_result'),
+	'Hidden text': (text) => finish(findHiddenText(text)),
+};
+
+const repeated = (unit: string) => (length: number) => unit.repeat(length / unit.length);
+const RUNS: Record<string, (length: number) => string> = {
+	Digits: repeated('1234567890'),
+	'Digits and spaces': repeated('41 11 '),
+	Spaces: repeated(' '),
+	Quotes: repeated(`"'`),
+	'`@`': repeated('a@'),
+	Base64: repeated('SGVsbG8gd29ybGQ/Pz8+'),
+	Backslashes: repeated('\\'),
+	Assignments: repeated('password=token:'),
+	Capitals: repeated('Anna Lee '),
+	'Nested JSON': (length) => '{"a":['.repeat(length / 8) + ']}'.repeat(length / 8),
+	'Nested HTML': (length) => '<div>'.repeat(length / 11) + '</div>'.repeat(length / 11),
+};
+const SIZES = { '100 KB': 1e5, '1 MB': 1e6, '10 MB': 1e7 };
+
+async function compareWithPeers(bytes: number, count: number): Promise<string[]> {
+	const writer = new TicketWriter(4);
+	const texts = Array.from({ length: count }, () => flat(writer.ticket(bytes).text));
+	const each = (scan: (text: string) => unknown) => async () =>
+		(await timed(async () => {
+			for (const text of texts) {
+				const result = scan(text);
+				if (result instanceof Promise) await result;
+			}
+		})) / count;
+	// Without an API key, the redactor sends nothing anywhere.
+	const redactor = new Redactor({ apiKey: null });
+	const guard = vard.moderate().maxLength(2 * bytes);
+	const { ours, ...peers } = await sideBySide({
+		ours: each((text) => Object.values(DETECTORS).map((detect) => detect(text))),
+		redactor: each((text) => redactor.redact(text)),
+		secretlint: each(secretlintFlags),
+		vard: each((text) => guard.safeParse(text)),
+	});
+	const together = peers.redactor + peers.secretlint + peers.vard;
+	const times = [ours, ...Object.values(peers)].map(duration);
+	return [`${bytes / 1000} KB`, ...times, figure(ours / together)];
+}
+
+/** As a text arrives from JSON: one piece, rather than the rope that concatenation leaves. */
+const flat = (text: string): string => JSON.parse(JSON.stringify(text));
+
+/** CPU time, so that other processes do not bend the curve. */
+function nanosecondsPerCharacter(detect: (text: string) => unknown, text: string): number {
+	const repeats = Math.ceil(5e5 / text.length);
+	const before = process.cpuUsage();
+	for (let count = 0; count < repeats; count++) detect(text);
+	const { user, system } = process.cpuUsage(before);
+	return ((user + system) * 1000) / repeats / text.length;
+}
+
+export async function run(): Promise<void> {
+	console.log('A full scan of one support ticket. The target is a share of 0.5 or less.\n');
+	printTable(
+		['Text', 'This package', '@redactpii/node', 'secretlint', 'vard', "Share of the peers' sum"],
+		[await compareWithPeers(1000, 1000), await compareWithPeers(100_000, 10)],
+	);
+
+	console.log(`Nanoseconds per character at ${Object.keys(SIZES).join(' / ')}. Level is linear.\n`);
+	printTable(
+		['Run of', ...Object.keys(DETECTORS)],
+		Object.entries(RUNS).map(([name, make]) => {
+			const texts = Object.values(SIZES).map((length) => flat(make(length)));
+			const cells = Object.values(DETECTORS).map((detect) =>
+				texts.map((text) => figure(nanosecondsPerCharacter(detect, text))).join(' / '),
+			);
+			return [name, ...cells];
+		}),
+	);
+}

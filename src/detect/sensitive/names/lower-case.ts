@@ -1,0 +1,36 @@
+// In chats, names are often typed without capitals.
+import { at, hashWord, kindAt, LOWER, matchEnd, skipBack } from '../characters';
+import { report, type Scan } from '../scan';
+import { lookUp } from './lexicon';
+import { FAMILY, GIVEN, POPULAR } from './lexicon-format';
+import { readPart, SURE } from './name-parts';
+
+const INTRODUCTION = /(?:y name is|y name's|e llamo|'appelle|i chiamo|h heiße) (?=[a-z])/g;
+
+/** "my name is ana silva". */
+export function findIntroducedNames(scan: Scan): void {
+	const { text } = scan;
+	for (let start = 0; (start = matchEnd(INTRODUCTION, text, start)) >= 0;) {
+		let end = start - 1;
+		for (let count = 0; count < 3 && at(text, end) === ' '; count++) {
+			if (!(kindAt(text, end + 1) & LOWER)) break;
+			const part = readPart(text, end + 1);
+			if (part.weight < (part.flags & (count ? FAMILY : GIVEN) ? 0 : 1)) break;
+			end = part.end;
+		}
+		if (end > start) report(scan, start, end, 'person');
+	}
+}
+
+/** A widespread given name and a surname. It looks up every word, so it is for texts with no capital at all. */
+export function findListedPairs(scan: Scan): void {
+	const { text } = scan;
+	for (let gap = text.indexOf(' '); gap >= 0; gap = text.indexOf(' ', gap + 1)) {
+		const start = skipBack(text, gap, LOWER);
+		if (gap - start < 3 || !(lookUp(hashWord(text, start, gap)) & POPULAR)) continue;
+		if (!(kindAt(text, gap + 1) & LOWER) || readPart(text, start).weight < SURE) continue;
+		const surname = readPart(text, gap + 1);
+		if (surname.weight === SURE && surname.flags & FAMILY)
+			report(scan, start, surname.end, 'person');
+	}
+}
