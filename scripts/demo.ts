@@ -12,14 +12,15 @@ function print(color: Color, label: string, text: string): void {
 
 function printTicket(run: EngineRun, id: string): void {
 	const at = (node: string) => run.json(node).find(({ ticket }) => ticket === id);
-	const [blocked, held, tokenized, sent] = ['Blocked', 'Wait', 'Tokenize', 'Send Reply'].map(at);
-	const doubtful = held ?? at('Read by a Person');
-	const approved = at('Resolve');
+	const blocked = at('Refused') ?? at('Blocked');
+	const held = at('Wait') ?? at('Read by a Person');
+	const [approved, inspected] = [at('Resolve'), at('Inspect Response')];
+	const [tokenized, sent] = [at('Tokenize'), at('Send Reply')];
 
 	if (blocked) print('red', 'blocked', blocked._a2aFirewall.reason);
-	else if (doubtful) print('yellow', 'held', doubtful._a2aFirewall.reason);
+	else if (held) print('yellow', 'held', held._a2aFirewall.reason);
 	else if (approved) print('green', 'approved', `by ${approved._a2aFirewall.review.reviewer}`);
-	else if (at('Guard')) print('green', 'allowed', at('Guard')._a2aFirewall.reason);
+	else if (inspected) print('green', 'allowed', inspected._a2aFirewall.reason);
 	if (tokenized) print('cyan', 'tokenized', `${tokenized.email}: ${tokenized.message}`);
 	if (sent) print('magenta', 'restored', `${sent.to}: ${sent.reply}`);
 }

@@ -110,19 +110,13 @@ test.each(['stopWorkflow', 'continueRegularOutput', 'continueErrorOutput'] as co
 	},
 );
 
-async function testCredential(data: object) {
-	const saved = await n8n.createCredential(FIREWALL_CREDENTIAL, data);
-	const credentials = { ...saved, type: FIREWALL_CREDENTIAL, data };
-	return await n8n.api.rest('POST', '/credentials/test', { credentials });
-}
-
 test('the credential test passes for built in, and names what is wrong otherwise', async () => {
-	expect(await testCredential({})).toMatchObject({ status: 'OK' });
+	expect(await n8n.testCredential({})).toMatchObject({ status: 'OK' });
 	for (const [data, cause] of [
 		[{ policy: 'mode: sometimes' }, /mode/],
 		[{ apiKey: 'a-key' }, /URL/],
 	] as const) {
-		expect(await testCredential(data)).toEqual({
+		expect(await n8n.testCredential(data)).toEqual({
 			status: 'Error',
 			message: expect.stringMatching(cause),
 		});

@@ -1,7 +1,11 @@
+import { join } from 'node:path';
 import type { INode } from 'n8n-workflow';
 import {
 	FIREWALL_CREDENTIAL,
 	firewallNode,
+	freePort,
+	installation,
+	Service,
 	node,
 	readExample,
 	splitItems,
@@ -262,4 +266,68 @@ test('decisions, expiry and time-outs all reach their executions after n8n was k
 	]);
 	await decide(decidedLater, 'approve');
 	expect(amounts(await recommended.finished(decidedLater.id), 'Pay Refund')).toEqual([700]);
+});
+
+describe('with a firewall server', () => {
+	let server: Service;
+	let port: number;
+	let apiKey: string;
+	const baseUrl = () => `http://127.0.0.1:${port}`;
+	const credential = () =>
+		n8n.createCredential(FIREWALL_CREDENTIAL, { baseUrl: baseUrl(), apiKey });
+
+	async function serve() {
+		const cli = join(installation().packageFolder, 'dist', 'cli.js');
+		const options = ['--home', join(n8n.userFolder, 'server'), '--port', String(port)];
+		server = await new Service('The server', [process.execPath, cli, 'serve', ...options]).printed(
+			/Listening on/,
+		);
+	}
+
+	beforeAll(async () => {
+		port = await freePort();
+		await serve();
+		apiKey = /Workspace key: (\S+)/.exec(server.log)![1];
+	});
+	afterAll(() => server.stop());
+
+	test('the credential test passes with the key, and fails with a wrong one', async () => {
+		const data = { baseUrl: baseUrl(), apiKey };
+		expect(await n8n.testCredential(data)).toMatchObject({ status: 'OK' });
+		expect(await n8n.testCredential({ ...data, apiKey: `${apiKey}x` })).toEqual({
+			status: 'Error',
+			message: expect.stringMatching(/key/i),
+		});
+	});
+
+	test('three items are held, the server is killed, and the two approved in the dashboard go on', async () => {
+		const deployment = await n8n.deploy(example('review-wait-resolve'), {
+			[FIREWALL_CREDENTIAL]: await credential(),
+		});
+		const waiting = await deployment.run(refunds(600, 700, 800));
+		await server.stop('SIGKILL');
+		await serve();
+
+		const browser = await launchChromium();
+		try {
+			const page = await browser.newPage();
+			await page.goto(`${baseUrl()}/reviews`);
+			await page.getByLabel('Workspace key').fill(apiKey);
+			await page.getByRole('button', { name: 'Sign in' }).click();
+			for (const [index, name] of ['Approve', 'Reject', 'Approve'].entries()) {
+				const card = page.locator(`[data-review="${reviewIds(waiting)[index]}"]`);
+				await card.getByLabel('Note').fill('Seen in the dashboard');
+				await card.getByRole('button', { name }).click();
+				await card.waitFor({ state: 'detached' });
+			}
+		} finally {
+			await browser.close();
+		}
+
+		const finished = await deployment.finished(waiting.id);
+		expect(amounts(finished, 'Pay Refund')).toEqual([600, 800]);
+		expect(finished.json('Rejected')).toMatchObject([
+			{ amount: 700, _a2aFirewall: { review: { note: 'Seen in the dashboard' } } },
+		]);
+	});
 });

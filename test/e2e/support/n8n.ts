@@ -96,6 +96,13 @@ export class N8n {
 		return { id, name };
 	}
 
+	/** What the editor shows when one of our credentials is saved with these fields. */
+	async testCredential(data: object): Promise<{ status: string; message: string }> {
+		const saved = await this.createCredential(FIREWALL_CREDENTIAL, data);
+		const credentials = { ...saved, type: FIREWALL_CREDENTIAL, data };
+		return await this.api.rest('POST', '/credentials/test', { credentials });
+	}
+
 	/**
 	 * Saves a copy of the workflow. A node that names a credential which this n8n does not have gets
 	 * the one given for its type; ours default to an empty one, which means the built-in firewall.
