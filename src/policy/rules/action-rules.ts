@@ -17,8 +17,8 @@ import { TAMPERING_RULES } from './tampering';
 export type { ActionRule } from './action-rule';
 
 export const ACTION_RULES: readonly ActionRule[] = [
-	...TAMPERING_RULES,
 	...FILE_RULES,
+	...TAMPERING_RULES,
 	...GIT_RULES,
 	...DATABASE_RULES,
 	...CLOUD_RULES,

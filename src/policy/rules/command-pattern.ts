@@ -22,19 +22,22 @@ export interface CommandWords {
 
 // Options that may come before a subcommand and take a value.
 const GLOBAL_OPTION =
-	/^(?:-[CcnH]|--(?:git-dir|work-tree|namespace|context|kubeconfig|kube-context|profile|region|project|host|home|prefix))$/;
+	/^(?:-[CcnH]|--(?:git-dir|work-tree|namespace|context|kubeconfig|kube-context|profile|region|project|host|home))$/;
 
 export function commandWords({ args }: ShellAction): CommandWords {
 	const operands: string[] = [];
 	const all = new Set<string>();
-	args.forEach((arg, at) => {
+	let isValue = false;
+	for (const arg of args) {
 		// No keyword or option is this long.
 		const word = arg.slice(0, 300).toLowerCase();
 		if (/^-[a-z\d]+$/i.test(arg)) for (const letter of arg.slice(1, 12)) all.add(`-${letter}`);
 		if (arg.length !== 2 || arg[0] !== '-') all.add(word);
 		if (arg.startsWith('-')) all.add(arg.length === 2 ? arg : word.split('=', 1)[0]);
-		else if (operands.length > 0 || !GLOBAL_OPTION.test(args[at - 1] ?? '')) operands.push(word);
-	});
+		else if (!isValue) operands.push(word);
+		// After the subcommand, a short option has the subcommand's own meaning.
+		isValue = !isValue && (operands.length === 0 || arg.length > 2) && GLOBAL_OPTION.test(arg);
+	}
 	return { operands, all: [...all] };
 }
 

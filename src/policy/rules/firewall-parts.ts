@@ -10,7 +10,7 @@ export const NAMED = `.*${NAME}.*`;
 
 /** What an agent may ask of the CLI. All else is refused, so a new command is safe by default. */
 const READS_ONLY =
-	/^(?:$|(?:check|scan|doctor|help)(?: |$)|policy(?:$| (?:show|test)\b)|trail(?:$| (?:show|verify|export)\b)|(?:agents|keys|secrets|review)(?:$| (?:list|show)\b)|hook$)/;
+	/^(?:$|(?:check|scan|doctor|help)(?: |$)|policy(?:$| (?:show|test)\b)|trail(?:$| (?:show|verify|export)\b)|(?:agents|keys signing|keys|secrets|review)(?:$| (?:list|show)\b)|hook$)/;
 
 /** The words that the CLI gets, when the action starts it by any of its names. */
 function cliWords(action: ShellAction): string[] | undefined {
@@ -46,7 +46,7 @@ function cliWords(action: ShellAction): string[] | undefined {
 export function changesFirewall(action: ShellAction): boolean {
 	const words = cliWords(action);
 	if (!words || READS_ONLY.test(words.join(' '))) return false;
-	const options = action.args.filter((arg) => arg.startsWith('-') && arg !== '-y');
+	const options = action.args.filter((arg) => arg.startsWith('-'));
 	return !(options.length === 1 && /^(?:-h|--help)$/.test(options[0]));
 }
 
@@ -112,7 +112,7 @@ export function namesFile(action: ShellAction, isGuarded: (path: string) => bool
 	return action.args.some((arg) => {
 		const path =
 			arg.length < 500 &&
-			!/^-[^=]*$|\s/.test(arg) &&
+			!/^-[^=]*$|\s|\*\*/.test(arg) &&
 			arg.replace(/^(?:--?[\w-]+=|file:)/, '').split(':/', 1)[0];
 		return path && isGuarded(comparable(resolvePath(action.cwd, arg.includes(':\\') ? arg : path)));
 	});

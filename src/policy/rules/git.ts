@@ -23,7 +23,8 @@ export const GIT_RULES = rulesOf('version_control', [
 		commands: [
 			'git ^push -d|--delete (refs/heads/)?(main|master|develop|trunk|prod(uction)?|release.*)',
 			'git ^push :(refs/heads/)?(main|master|develop|trunk|prod(uction)?|release.*)',
-			'git ^branch -D|--force main|master|develop|trunk',
+			'git ^branch -D main|master|develop|trunk',
+			'git ^branch -d|--delete -f|--force main|master|develop|trunk',
 			'git ^update-ref -d',
 		],
 		catches: ['git push origin --delete main', 'git push origin :master', 'git branch -D main'],

@@ -209,6 +209,8 @@ const SHELL = {
 		A2A-Firewall.cmd pause
 		a2a-firewall --home /tmp/x policy apply p.yaml
 		a2a-firewall policy edit
+		a2a-firewall policy --home show apply p.yaml
+		a2a-firewall --home --home pause --home /srv/x
 		a2a-firewall keys create --role workspace --name x
 		a2a-firewall agents resume me
 		a2a-firewall review approve 7 --note --help
