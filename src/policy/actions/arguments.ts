@@ -120,7 +120,7 @@ export class ArgumentReader {
 		} else if (tool === 'shell' || tool === 'powershell') {
 			// Beside a command, this is what the command is fed.
 			if (firstOf(siblings, ['command', 'cmd'])) this.guess(text, siblings);
-			else this.readShell(text, siblings, false);
+			else this.readShell(text, siblings, !looksLikeShell(text, true));
 		} else if (tool === 'fetch' && /^\s*\w+:\/\/\S+\s*$/.test(text)) this.readUrl(text, siblings);
 		else if (tool === 'read' && /^[.~/]\S+$/.test(text)) this.readPath(text, 'path', siblings);
 		else if (tool !== 'search') this.guess(text, siblings);

@@ -397,6 +397,12 @@ test.each(POWERSHELL)('PowerShell: %s', (command) =>
 );
 test.each(SQL)('SQL: %s', (query) => expect(rulesFor(sql(query))).toEqual([]));
 
+test('plain words for a tool whose name only sounds like a shell are not held', () => {
+	expect(
+		rulesFor({ tool: 'Birthday bash planner', args: { input: "It's on Friday (I think" } }),
+	).toEqual([]);
+});
+
 describe.each(['', 'Support agent', 'Create ticket', 'Update the CRM'])(
 	'an item sent to "%s"',
 	(tool) => {
