@@ -69,6 +69,7 @@ export class Gate {
 			scope,
 			session: scopes.sessionOf(scope),
 			otherScopes: scopes.used,
+			otherSessions: scopes.sessions,
 		};
 	}
 

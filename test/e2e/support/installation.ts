@@ -28,3 +28,7 @@ export function installation(): Installation {
 	if (!described) throw new Error('Run this file with "npm run test:e2e -- FILE".');
 	return JSON.parse(described);
 }
+
+export function installedCommand(): string {
+	return join(installation().packageFolder, 'dist', 'cli.js');
+}

@@ -10,7 +10,7 @@ import { fillUserFolder, linkPackage } from '../../../scripts/n8n/user-folder';
 import { run } from '../../../scripts/run';
 import { freePort, Service, until } from '../../../scripts/service';
 import { Deployment } from './deployment';
-import { installation } from './installation';
+import { installation, installedCommand } from './installation';
 import { FIREWALL_CREDENTIAL } from './workflow';
 
 export interface N8nOptions {
@@ -149,9 +149,8 @@ export class N8n {
 
 	/** Runs the installed `a2a-firewall` command on this n8n's built-in store. */
 	cli(args: string[], input?: string): string {
-		const command = join(installation().packageFolder, 'dist', 'cli.js');
 		const env = { N8N_USER_FOLDER: this.userFolder, ...this.options.env };
-		return run(process.execPath, [command, ...args], { env, input });
+		return run(process.execPath, [installedCommand(), ...args], { env, input });
 	}
 
 	private async defaultCredential(type: string): Promise<INodeCredentialsDetails | undefined> {

@@ -48,15 +48,15 @@ export class ToolServer {
 	private async respond(request: IncomingMessage): Promise<[status: number, body?: unknown]> {
 		if (request.method !== 'POST') return [405];
 		const body = JSON.parse((await readText(request)) || '{}');
-		if (request.url !== '/mcp') return [200, this.call(request.url!.slice(1), body)];
+		if (request.url !== '/mcp') return [200, await this.call(request.url!.slice(1), body)];
 		if (body.id === undefined) return [202];
-		return [200, { jsonrpc: '2.0', id: body.id, result: this.answerMcp(body) }];
+		return [200, { jsonrpc: '2.0', id: body.id, result: await this.answerMcp(body) }];
 	}
 
-	private answerMcp({ method, params }: Wire): unknown {
+	private async answerMcp({ method, params }: Wire): Promise<unknown> {
 		if (method === 'tools/list') return { tools: MCP_TOOLS };
 		if (method === 'tools/call') {
-			const text = JSON.stringify(this.call(params.name, params.arguments));
+			const text = JSON.stringify(await this.call(params.name, params.arguments));
 			return { content: [{ type: 'text', text }] };
 		}
 		const serverInfo = { name: 'mock', version: '1' };

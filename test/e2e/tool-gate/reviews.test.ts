@@ -1,5 +1,7 @@
-import { firewallNode, until } from '../support';
-import { AGENT_2, AGENT_3, call, gate, POLICY, Rig } from './rig';
+import { join } from 'node:path';
+import Database from 'libsql';
+import { freePort, until } from '../support';
+import { AGENT_2, AGENT_3, call, EMAIL, gate, POLICY, Rig, tokenize } from './rig';
 
 const rig = new Rig();
 const { tools, n8n } = rig;
@@ -32,23 +34,17 @@ describe.each([AGENT_3, AGENT_2])('a held call on Agent %d', (version) => {
 	});
 
 	test("comes back with the reviewer's note when rejected, less the restored values", async () => {
-		const email = 'noor.haddad@example.com';
-		rig.model.script(({ raw, toolResults }) =>
-			toolResults.length > 0
-				? { text: 'Done' }
-				: { calls: [refund(/tok_email_\w+/.exec(raw)![0], 900)] },
-		);
-		const before = [firewallNode('Tokenize', 'a2aFirewallDlp', { fields: 'task' })];
-		const deployment = await rig.deploy({ version, before });
-		const id = await rig.start(deployment, [{ task: `Refund ${email}` }]);
-		await rig.decide('reject', `Offer ${email} a voucher`);
+		rig.scriptWithToken((token) => refund(token, 900));
+		const deployment = await rig.deploy({ version, before: [tokenize()] });
+		const id = await rig.start(deployment, [{ task: `Refund ${EMAIL}` }]);
+		await rig.decide('reject', `Offer ${EMAIL} a voucher`);
 		await rig.finish(deployment, id);
 
 		expect(tools.calls).toEqual([]);
 		expect(rig.results()[0]).toMatch(
 			/A reviewer rejected it\. Their note: Offer tok_email_\w+ a voucher/,
 		);
-		expect(rig.sentToModel()).not.toContain(email);
+		expect(rig.sentToModel()).not.toContain(EMAIL);
 	});
 
 	test('lets two of five calls in one turn be decided apart', async () => {
@@ -212,4 +208,23 @@ test('a call that Agent 2 held when n8n crashed never runs', async () => {
 
 	expect((await deployment.finished(id)).status).toBe('crashed');
 	expect(tools.calls).toEqual([]);
+});
+
+test("a decision whose callback cannot reach n8n is found when the pause's timer ends", async () => {
+	await n8n.restart({ N8N_WEBHOOK_URL: `http://127.0.0.1:${await freePort()}/` });
+	rig.script([refund('A-1', 900), refund('A-2', 10)]);
+	const deployment = await rig.deploy({ version: AGENT_3 });
+	const id = await rig.start(deployment);
+	await deployment.settled(id, ['waiting']);
+	await rig.decide('approve');
+
+	await n8n.stop();
+	const database = new Database(join(n8n.userFolder, '.n8n', 'database.sqlite'));
+	database.prepare("update execution_entity set waitTill = datetime('now') where id = ?").run(id);
+	database.close();
+	await n8n.start();
+	await rig.finish(deployment, id);
+
+	expect(refunded()).toEqual(['A-1', 'A-2']);
+	expect(rig.results()).toEqual([DONE, DONE]);
 });

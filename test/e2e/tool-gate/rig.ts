@@ -1,6 +1,7 @@
 import type { INode, INodeCredentials } from 'n8n-workflow';
 import { openFirewall, type FirewallClient } from '../../../src';
-import { startMockModel, type MockModel, type Turn } from '../../support/models';
+import { startMockModel, type MockModel } from '../../support/models';
+import type { ScriptedCall } from '../../support/models/turn';
 import {
 	firewallNode,
 	splitItems,
@@ -13,6 +14,7 @@ import {
 	type WorkflowJson,
 } from '../support';
 import { agent, httpTool, openAiModel } from '../support/agent';
+import type { N8n, N8nOptions } from '../support/n8n';
 import { ToolServer } from '../support/tool-server';
 
 export const AGENT_3 = 3.1;
@@ -26,6 +28,10 @@ export const POLICY = `rules:
 export const PRIVATE = 'quartz-heron-private-field';
 
 export const call = (name: string, args: object) => ({ name, args });
+
+export const EMAIL = 'noor.haddad@example.com';
+export const tokenize = () => firewallNode('Tokenize', 'a2aFirewallDlp', { fields: 'task' });
+export const tokenIn = (text: string) => /tok_email_[a-z2-7]{12}/.exec(text)![0];
 
 export function gate(name = 'Gate', options: object = {}, settings: Partial<INode> = {}): INode {
 	return firewallNode(name, 'a2aFirewallToolGate', { options }, settings);
@@ -44,13 +50,14 @@ interface AgentSetup {
 
 /** A real n8n between a scripted model and a tool server, both of which keep what they receive. */
 export class Rig {
-	readonly n8n = useN8n();
+	readonly n8n: N8n;
 	readonly tools = new ToolServer();
 	model!: MockModel;
 	reviewer!: FirewallClient;
 	credentials: INodeCredentials = {};
 
-	constructor() {
+	constructor(options?: N8nOptions) {
+		this.n8n = useN8n(options);
 		beforeAll(async () => {
 			this.reviewer = openFirewall({ home: this.n8n.firewallHome });
 			await this.tools.start();
@@ -108,8 +115,15 @@ export class Rig {
 	}
 
 	/** The model makes each turn's calls, and then answers "Done". */
-	script(...turns: Array<Turn['calls']>): void {
+	script(...turns: ScriptedCall[][]): void {
 		this.model.script([...turns.map((calls) => ({ calls })), { text: 'Done' }]);
+	}
+
+	/** The model calls a tool with the token in its prompt, and then answers. */
+	scriptWithToken(makeCalls: (token: string) => ScriptedCall | ScriptedCall[]): void {
+		this.model.script(({ raw, toolResults }) =>
+			toolResults.length > 0 ? { text: 'Done' } : { calls: [makeCalls(tokenIn(raw))].flat() },
+		);
 	}
 
 	start(deployment: Deployment, items: object[] = [{}]): Promise<string> {
