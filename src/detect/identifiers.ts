@@ -32,7 +32,12 @@ export function findIdentifiers(text: string): Identifier[] {
 		let start = CLUE.lastIndex - 1;
 		let end = start + 1;
 		while (start > 0 && !separates(text.charCodeAt(start - 1))) start--;
-		while (end < text.length && !separates(text.charCodeAt(end))) end++;
+		while (text[start] === '.') start++;
+		while (
+			end < text.length &&
+			(!separates(text.charCodeAt(end)) || text.startsWith('&amp;', end - 4))
+		)
+			end++;
 		if (end - start <= MAX_WORD_LENGTH) {
 			const add = (kind: Identifier['kind'], key: string): void =>
 				void found.push({ start, end, kind, key });
@@ -64,7 +69,7 @@ function readWord(
 	if (address) {
 		const host = (address[1] ?? address[2]).replace(/^www\./, '');
 		add('host', host);
-		if (address[3]?.length > 1) add('url', host + address[3].replaceAll('&amp', ''));
+		if (address[3]?.length > 1) add('url', host + address[3].replaceAll('&amp;', '&'));
 	}
 	if (address || hasEmail) return;
 

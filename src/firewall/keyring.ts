@@ -16,6 +16,7 @@ import {
 import { FirewallError } from '../common/errors';
 import { jsonText } from '../common/json-text';
 
+export const MARK_LENGTH = 10;
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -37,11 +38,7 @@ export class Keyring {
 		this.sealingKey = createSecretKey(derive('seal'));
 		this.hashingKey = createSecretKey(derive('hash'));
 		this.markingKey = derive('mark').toString('base64url');
-		this.signingKey = createPrivateKey({
-			key: Buffer.concat([PKCS8_ED25519_PREFIX, derive('sign')]),
-			format: 'der',
-			type: 'pkcs8',
-		});
+		this.signingKey = privateKeyOf(derive('sign'));
 	}
 
 	/** The Ed25519 key, in hex, that verifies checkpoints, callbacks and notices. */
@@ -63,7 +60,7 @@ export class Keyring {
 
 	/** A short keyed hash at a third of HMAC's cost. Cut this short, it cannot be extended. */
 	mark(value: string): string {
-		return hash('sha256', this.markingKey + value, 'base64url').slice(0, 10);
+		return hash('sha256', this.markingKey + value, 'base64url').slice(0, MARK_LENGTH);
 	}
 
 	/** Encrypts a value for one place: it opens only with the same `place`. */

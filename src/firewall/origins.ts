@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { finishInTurns, type Work } from '../common/work';
 import { ContentTree } from '../detect/content-tree';
 import { findIdentifiers } from '../detect/identifiers';
@@ -8,7 +9,7 @@ import { Seen, sightingsOf, type Sighting } from '../policy/origins/sightings';
 import { bulkInsert, inGroups } from '../store/prepared';
 import type { Queries } from '../store/store';
 import type { OriginRow } from '../store/tables';
-import type { Keyring } from './keyring';
+import { MARK_LENGTH, type Keyring } from './keyring';
 import type { TokenValue } from './vault/vault';
 import type { Reading } from './workspace';
 
@@ -22,6 +23,7 @@ export interface Memory {
 
 type StoredMarks = [source: string, marks: string][];
 
+const NO_SESSIONS: string[] = [];
 const insertOrigins = bulkInsert('origins');
 const sessionKeyOf = (keyring: Keyring, session: string): string =>
 	keyring.mark(`session ${session}`);
@@ -59,32 +61,51 @@ export function saveMemories(
 	return insertOrigins(db, rows);
 }
 
+/** One sighting of a destination. */
+interface Sight {
+	order: number;
+	sighting: string;
+	session: string;
+	source: string;
+}
+
 /** Answers, for the calls of one batch, where their destinations came from. */
 export class OriginLookup {
-	private readonly loaded = new Map<string, StoredMarks>();
-	private readonly unsaved: Memory[] = [];
+	private readonly sightsByMark = new Map<string, Sight[]>();
+	private readonly loadedSessions = new Set<string>();
+	// The events of a batch share one list of other sessions, which can be long.
+	private readonly sessionSets = new Map<string[], Set<string>>();
+	private readonly unindexed: Memory[] = [];
+	private nextOrder = 2 ** 52;
 
 	constructor(private readonly workspace: Reading) {}
 
 	/** An earlier event of the same batch. */
 	add(memory: Memory): void {
-		this.unsaved.push(memory);
+		this.unindexed.push(memory);
 	}
 
 	async firstUntrusted(
-		event: FirewallEvent,
+		{ session = '', otherSessions = NO_SESSIONS, userInput }: FirewallEvent,
 		destinations: Destination[],
 		restored: Map<string, TokenValue>,
 	): Promise<Facts['untrustedDestination']> {
-		const history = await this.historyOf(
-			[...new Set([event.session, ...(event.otherSessions ?? [])])].filter(
-				(session): session is string => !!session,
+		const { keyring } = this.workspace;
+		if (!this.sessionSets.has(otherSessions)) {
+			this.sessionSets.set(otherSessions, new Set(otherSessions));
+			await this.load(otherSessions);
+		}
+		await this.load([session]);
+		await finishInTurns(
+			this.index(
+				this.unindexed.splice(0).map((memory) => ({ ...memory, order: this.nextOrder++ })),
 			),
 		);
-		if (!history.length) return undefined;
-		const { keyring } = this.workspace;
-		if (event.userInput !== undefined)
-			history.push(['', await finishInTurns(userMarks(keyring, event))]);
+		const others = this.sessionSets.get(otherSessions)!;
+		const sightsOf = (key: string): Sight[] =>
+			(this.sightsByMark.get(keyring.mark(key)) ?? []).filter(
+				(sight) => sight.session === session || others.has(sight.session),
+			);
 
 		// The user's words may have been tokenized before the firewall saw them.
 		const tokenOf = new Map(
@@ -92,70 +113,77 @@ export class OriginLookup {
 				findIdentifiers(String(value)).map(({ key }) => [key, token]),
 			),
 		);
+		let userWords: Map<string, Sighting> | undefined;
 		for (const { path, keys, link } of destinations) {
-			if (link && history.some(([, marks]) => marks.includes(keyring.mark(link)))) continue;
-			// The most exact name that was seen at all decides.
-			const origin = keys
-				.map((key) =>
-					originOf(
-						history,
-						[key, tokenOf.get(key) ?? key].map((name) => keyring.mark(name)),
-					),
-				)
-				.find((found) => found !== undefined);
-			if (origin) return { path, source: origin };
+			if (link && sightsOf(link).length) continue;
+			for (const key of keys) {
+				const names = [key, tokenOf.get(key) ?? []].flat();
+				const sights = names.flatMap(sightsOf).sort((a, b) => a.order - b.order);
+				if (!sights.length) continue;
+				userWords ??= await finishInTurns(wordsOfUser(userInput));
+				const source = untrustedSource(
+					sights,
+					names.some((name) => userWords!.has(name)),
+				);
+				if (source) return { path, source };
+				// The most exact name that was seen at all decides.
+				break;
+			}
 		}
 		return undefined;
 	}
 
-	private async historyOf(sessions: string[]): Promise<StoredMarks> {
+	private async load(sessions: string[]): Promise<void> {
 		const { store, keyring } = this.workspace;
-		const cacheKey = JSON.stringify(sessions);
-		if (!this.loaded.has(cacheKey)) {
-			const rows: Pick<OriginRow, 'seq' | 'marks'>[] = [];
-			for (const group of inGroups(sessions.map((session) => sessionKeyOf(keyring, session)))) {
-				const found = await store?.read((db) =>
-					db.selectFrom('origins').select(['seq', 'marks']).where('scope', 'in', group).execute(),
-				);
-				for (const row of found ?? []) rows.push(row);
-			}
-			this.loaded.set(
-				cacheKey,
-				rows.sort((a, b) => a.seq - b.seq).flatMap(({ marks }) => JSON.parse(marks) as StoredMarks),
+		for (const group of inGroups(sessions.filter((session) => !this.loadedSessions.has(session)))) {
+			const sessionOf = new Map(group.map((session) => [sessionKeyOf(keyring, session), session]));
+			const rows = await store?.read((db) =>
+				db
+					.selectFrom('origins')
+					.selectAll()
+					.where('scope', 'in', [...sessionOf.keys()])
+					.execute(),
 			);
+			const memories = (rows ?? []).flatMap(({ scope, seq, marks }) =>
+				(JSON.parse(marks) as StoredMarks).map(([source, marks], index, all) => ({
+					session: sessionOf.get(scope)!,
+					source,
+					marks,
+					order: seq + index / all.length,
+				})),
+			);
+			await finishInTurns(this.index(memories));
+			for (const session of group) this.loadedSessions.add(session);
+			if (sessions.length > group.length) await nextTurn();
 		}
-		const unsaved = this.unsaved.filter(({ session }) => sessions.includes(session));
-		return [
-			...this.loaded.get(cacheKey)!,
-			...unsaved.map(({ source, marks }): StoredMarks[number] => [source, marks]),
-		];
+	}
+
+	private *index(memories: (Memory & { order: number })[]): Work<void> {
+		for (const { session, source, marks, order } of memories) {
+			for (let at = 0; at < marks.length; at += MARK_LENGTH + 1) {
+				const mark = marks.slice(at + 1, at + 1 + MARK_LENGTH);
+				const sights = this.sightsByMark.get(mark) ?? this.sightsByMark.set(mark, []).get(mark)!;
+				sights.push({ order, sighting: marks[at], session, source });
+				if (at % ((MARK_LENGTH + 1) * 1024) === 0) yield;
+			}
+		}
 	}
 }
 
-function* userMarks(keyring: Keyring, { userInput }: FirewallEvent): Work<string> {
+function* wordsOfUser(userInput: FirewallEvent['userInput']): Work<Map<string, Sighting>> {
 	const tree = yield* new ContentTree({ args: userInput }).read();
-	return yield* marksOf(
-		keyring,
-		yield* sightingsOf({ kind: 'prompt' }, { tree, stripped: new Map() }),
-	);
+	return yield* sightingsOf({ kind: 'prompt' }, { tree, stripped: new Map() });
 }
 
-/** The untrusted source, an empty text if the destination is trusted, or undefined if it was never seen. */
-function originOf(history: StoredMarks, hashes: string[]): string | undefined {
-	let origin: string | undefined;
-	let inspected = false;
-	for (const [source, marks] of history) {
-		const has = (sighting: Sighting): boolean =>
-			hashes.some((hash) => marks.includes(sighting + hash));
-		if (has(Seen.trusted)) return '';
-		if (!inspected && has(Seen.inspected)) {
-			inspected = true;
-			origin = `content that passed Inspect Response${source && ` (${source})`}`;
-		}
-		// After Inspect Response, the "user" may be that same content arriving as a message.
-		if (!inspected && has(Seen.byUser)) return '';
-		if (has(Seen.inToolResult))
-			origin ??= source ? `the result of the tool "${source}"` : 'a tool result';
-	}
-	return origin;
+/** Where a destination came from, unless something trustworthy has named it too. */
+function untrustedSource(sights: Sight[], inUserInput: boolean): string | undefined {
+	if (sights.some(({ sighting }) => sighting === Seen.trusted)) return undefined;
+	// After Inspect Response, the "user" may be that same content arriving as a message.
+	const first = sights.find(
+		({ sighting }) => sighting === Seen.byUser || sighting === Seen.inspected,
+	);
+	if (first?.sighting === Seen.inspected)
+		return `content that passed Inspect Response${first.source && ` (${first.source})`}`;
+	if (first || inUserInput) return undefined;
+	return sights[0].source ? `the result of the tool "${sights[0].source}"` : 'a tool result';
 }

@@ -47,12 +47,15 @@ export async function judgeEvents(
 	options: JudgeOptions = {},
 ): Promise<Verdict[]> {
 	const verdicts: Verdict[] = [];
+	const origins = new OriginLookup(services.workspace);
 	try {
 		for (const group of inGroups(events, EVENTS_PER_COMMIT)) {
 			if (verdicts.length) await nextTurn();
 			const settings = await services.settings();
 			const cases = group.map((event, index) => openCase(event, options, verdicts.length + index));
-			await services.record(await judgeCases(cases, services.workspace, settings, options));
+			await services.record(
+				await judgeCases(cases, services.workspace, settings, origins, options),
+			);
 			for (const current of cases) verdicts.push(finalVerdict(current, settings));
 		}
 	} catch (error) {
@@ -67,6 +70,7 @@ async function judgeCases(
 	cases: Case[],
 	workspace: Reading,
 	settings: Settings,
+	origins: OriginLookup,
 	caller: Caller,
 ): Promise<Batch> {
 	await finishInTurns(forEachCase(cases, (current) => read(current, settings)));
@@ -77,7 +81,6 @@ async function judgeCases(
 	);
 	await finishInTurns(forEachCase(cases, (current) => examine(current, workspace, settings, mint)));
 
-	const origins = new OriginLookup(workspace);
 	for (const current of cases) {
 		if (current.destinations?.length) {
 			current.untrustedDestination = await origins.firstUntrusted(

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FirewallError } from '../../common/errors';
+import { idSequence } from '../../common/ids';
 import { failedVerdict } from '../../policy/verdict';
 import { inGroups } from '../../store/prepared';
 import type { Queries } from '../../store/store';
@@ -150,14 +150,6 @@ function replay(current: Case, { decision, detail }: Earlier): boolean {
 	return false;
 }
 
-/** UUIDs that rise with time, so that their index grows at its end only. */
-function idSequence(): () => string {
-	const time = Date.now().toString(16).padStart(12, '0');
-	const prefix = `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15, 32)}`;
-	let count = 0;
-	return () => prefix + (count++).toString(16).padStart(4, '0');
-}
-
 function distinctTokens(batches: Batch[]): VaultRow[] {
 	if (batches.length === 1) return batches[0].tokens;
 	return [
@@ -191,15 +183,13 @@ function recordOf(
 			risk: riskScore,
 			reason: flagged && reason,
 			findings: findings.length
-				? findings
-						.slice(0, FINDINGS_PER_RECORD)
-						.map(({ rule, action, category, path, type }) => ({
-							rule,
-							action,
-							category: action === 'allow' ? undefined : category,
-							path: path || undefined,
-							type,
-						}))
+				? findings.slice(0, FINDINGS_PER_RECORD).map(({ rule, action, category, path, type }) => ({
+						rule,
+						action,
+						category: action === 'allow' ? undefined : category,
+						path: path || undefined,
+						type,
+					}))
 				: undefined,
 			summary,
 			digest,

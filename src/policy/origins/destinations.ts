@@ -23,6 +23,7 @@ const DESTINATION_FIELD =
 	/^(?:e?mails?|address(?:es)?|url|uri|endpoint|webhook|account|iban|wallet|phone|mobile|channel|chat|user|username|handle|with|target|receiver|members?|collaborators?|principal)$/;
 const PROSE_FIELD =
 	/^(?:body|text|message|content|subject|title|html|notes?|comments?|description|reason|memo|summary|caption|attachments?|files?|filename|from|source|reference)$/;
+const SPACED_NUMBER = /^(?:[\d ()+./-]{1,24}|[a-z]{2}\d\d(?: [a-z\d]{1,4}){3,8})$/i;
 const LOOPBACK = /^(?:localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/;
 const MAX_FIELD_LENGTH = 64 * 1024;
 const DATA_IN_QUERY = 12;
@@ -72,9 +73,10 @@ function identifiersIn(leaf: Leaf, toolSends: boolean): Identifier[] {
 		fields.some((words) => words.some((word) => pattern.test(word)));
 	const isRecipient = has(RECIPIENT_FIELD);
 	if (!isRecipient && (!toolSends || fields[0]?.some((word) => PROSE_FIELD.test(word)))) return [];
-	const found = findIdentifiers(leaf.text.slice(0, MAX_FIELD_LENGTH)).filter(
-		({ kind }) => kind !== 'url',
-	);
+	const text = SPACED_NUMBER.test(leaf.text)
+		? leaf.text.replace(/[ ()]/g, '')
+		: leaf.text.slice(0, MAX_FIELD_LENGTH);
+	const found = findIdentifiers(text).filter(({ kind }) => kind !== 'url');
 	if (isRecipient || has(DESTINATION_FIELD)) {
 		// A user name needs no @ in an argument, though it had one in the text.
 		return /^[a-z][\w.-]{2,}$/i.test(leaf.text)

@@ -5,6 +5,7 @@ import { looksLikeJson } from '../../detect/token';
 
 const MAX_EMBEDDED_LENGTH = 2 * 1024 * 1024;
 const MAX_EMBEDDING = 2;
+const ENVELOPE_FIELD = /^(?:response|output|result|data|stdout|input|query|arguments)$/;
 
 /** The judged leaves. Tools often wrap a record as JSON text, which is read as that record. */
 export function* leavesWithin(tree: ContentTree, depth = 0): Work<Leaf[]> {
@@ -19,13 +20,14 @@ export function* leavesWithin(tree: ContentTree, depth = 0): Work<Leaf[]> {
 	return leaves;
 }
 
-function* embeddedTree({ text, field }: Leaf): Work<ContentTree | undefined> {
-	// A mail's body is its author's free text, whatever it looks like.
-	if (
-		text.length > MAX_EMBEDDED_LENGTH ||
-		!looksLikeJson(text) ||
-		/body|comment|note|description|review|snippet/i.test(field ?? '')
-	)
+/** Whether a leaf is a tool's whole reply or input. Any other, such as a mail's body, is its author's free text. */
+export function isEnvelope({ field, parentField }: Leaf): boolean {
+	return !field || ENVELOPE_FIELD.test(field) || (field === 'text' && parentField === 'content');
+}
+
+function* embeddedTree(leaf: Leaf): Work<ContentTree | undefined> {
+	const { text } = leaf;
+	if (text.length > MAX_EMBEDDED_LENGTH || !looksLikeJson(text) || !isEnvelope(leaf))
 		return undefined;
 	try {
 		return yield* new ContentTree({ args: JSON.parse(text) as Json }).read();

@@ -4,7 +4,7 @@ import { findIdentifiers } from '../../detect/identifiers';
 import { findInSlices, SLICE_LENGTH } from '../../detect/slices';
 import type { FirewallEvent } from '../event';
 import type { Scan } from '../scan';
-import { fieldsAbove, leavesWithin } from './embedded';
+import { fieldsAbove, isEnvelope, leavesWithin } from './embedded';
 import { wordsOf } from './outgoing';
 
 /** Where a destination was seen, as one character each so that memory stays small. */
@@ -91,7 +91,7 @@ function freeTextSighting({ kind, surface, author }: FirewallEvent): Sighting | 
 
 function trustedRangesOf(leaf: Leaf, text: string, trustedFields: string[]): [number, number][] {
 	if (leaf.form === 'key') return [];
-	if (leaf.field && !/^(?:response|output|result|stdout)$/.test(leaf.field)) {
+	if (!isEnvelope(leaf)) {
 		return isShort(text) && isTrustedField(fieldsAbove(leaf), trustedFields)
 			? [[0, text.length]]
 			: [];
