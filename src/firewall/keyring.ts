@@ -2,8 +2,6 @@ import {
 	createCipheriv,
 	createDecipheriv,
 	createHmac,
-	createPrivateKey,
-	createPublicKey,
 	createSecretKey,
 	hash,
 	hkdfSync,
@@ -13,6 +11,7 @@ import {
 	type Hmac,
 	type KeyObject,
 } from 'node:crypto';
+import { privateKeyOf, publicKeyOf } from '../common/ed25519';
 import { FirewallError } from '../common/errors';
 import { jsonText } from '../common/json-text';
 
@@ -20,7 +19,6 @@ export const MARK_LENGTH = 10;
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
-const PKCS8_ED25519_PREFIX = Buffer.from('302e020100300506032b657004220420', 'hex');
 
 /** Every key that derives from the master secret. */
 export class Keyring {
@@ -43,10 +41,7 @@ export class Keyring {
 
 	/** The Ed25519 key, in hex, that verifies checkpoints, callbacks and notices. */
 	get publicKey(): string {
-		return Buffer.from(
-			createPublicKey(this.signingKey).export({ format: 'jwk' }).x!,
-			'base64url',
-		).toString('hex');
+		return publicKeyOf(this.signingKey);
 	}
 
 	hasher(): Hmac {
