@@ -9,6 +9,8 @@ export const LIMITS = {
 	characters: 500_000,
 	actions: 2_000,
 	words: 6_000,
+	/** Operators, quotes and line breaks of a shell command, up to its first heredoc. */
+	signs: 12_000,
 	nesting: 32,
 	pathCharacters: 4_096,
 } as const;

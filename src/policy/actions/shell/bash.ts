@@ -35,9 +35,13 @@ export function readBash(
 	runSource(new Scope(reading, options.cwd ?? reading.workspace, options.lenient), source);
 }
 
-/** The parser's time grows with the square of nested substitutions and of heredocs. */
+/** The parser is slow on very many signs, heredocs or nested substitutions: they are counted first. */
 function isTooIntricate(source: string): boolean {
-	if (source.split('<<', LIMITS.actions + 1).length > LIMITS.actions) return true;
+	const [beforeHeredocs, ...heredocs] = source.split('<<', LIMITS.actions + 2);
+	if (heredocs.length > LIMITS.actions) return true;
+	const isLong = beforeHeredocs.length > LIMITS.signs;
+	if (isLong && beforeHeredocs.split(/[|`$;&"\n]/, LIMITS.signs + 1).length > LIMITS.signs)
+		return true;
 	let depth = 0;
 	for (const [sign] of source.matchAll(/[$<>]\(|\$\{|[)}]|\\.|(['"])[)}]+\1/g)) {
 		if (sign.length === 1) depth = Math.max(0, depth - 1);
