@@ -1,5 +1,5 @@
 import { jsonParse, type INodeProperties } from 'n8n-workflow';
-import type { EventKind } from '../../src/policy/event';
+import { kindOfTask } from '../../src/policy/event';
 import { asContent } from '../shared/items';
 import {
 	attachVerdictOption,
@@ -79,11 +79,6 @@ export const guardProperties: INodeProperties[] = [
 	),
 ];
 
-const KINDS = new Map<string | undefined, EventKind>([
-	['llm_call', 'prompt'],
-	['tool_call', 'tool_call'],
-]);
-
 export const guard: Routing = {
 	surface: 'guard',
 	questions(context) {
@@ -95,8 +90,10 @@ export const guard: Routing = {
 		const callerRules = callerRulesReader(context);
 
 		return (json, index) => {
+			const task = taskType(index);
 			const event = {
-				kind: KINDS.get(taskType(index)?.toLowerCase()) ?? 'workflow_step',
+				kind: kindOfTask(task),
+				taskType: task,
 				...asContent(payload ? parsed(payload(index)) : json),
 				tool: receiver(index),
 				agent: sender(index),

@@ -13,6 +13,15 @@ export const EVENT_KINDS = [
 
 export type EventKind = (typeof EVENT_KINDS)[number];
 
+const KIND_OF_TASK = new Map<string, EventKind>([
+	['llm_call', 'prompt'],
+	['tool_call', 'tool_call'],
+]);
+
+/** A task type is free text. One that says nothing more is judged in every way. */
+export const kindOfTask = (taskType = ''): EventKind =>
+	KIND_OF_TASK.get(taskType.trim().toLowerCase()) ?? 'workflow_step';
+
 /** `structured` is secrets and all personal data except names and street addresses. */
 export type MaskLevel = 'secrets' | 'structured' | 'all';
 
@@ -65,6 +74,8 @@ export interface FirewallEvent {
 	otherSessions?: string[];
 	/** Who asks, for the trail: `guard`, `inspect`, `dlp`, `tool-gate`, `proxy`, `hook`... */
 	surface?: string;
+	/** For the public backend only, whose permissions and rules go by it. */
+	taskType?: string;
 	/** Working directory of a tool call. */
 	cwd?: string;
 	destination?: string;

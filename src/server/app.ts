@@ -9,13 +9,14 @@ import { createDashboard } from './dashboard';
 import { errorResponse, jsonResponse } from './errors';
 import { Metrics } from './metrics';
 import { openApiDocument } from './openapi';
+import { publicRoutes } from './public';
 import { RateLimit } from './rate-limit';
 import type { Route, Services } from './route';
 import { batchRoute } from './routes/batch';
 import { healthRoutes } from './routes/health';
 import { reviewRoutes } from './routes/reviews';
 
-const ROUTES = [...healthRoutes, batchRoute, ...reviewRoutes];
+const ROUTES = [...healthRoutes, batchRoute, ...reviewRoutes, ...publicRoutes];
 const SERVER_FAULTS = new Set(['store', 'internal', 'configuration']);
 
 type Env = { Bindings: HttpBindings };

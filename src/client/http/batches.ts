@@ -57,7 +57,7 @@ class Draft {
 	private bytes = 0;
 
 	*pack(event: FirewallEvent): Work<Packed> {
-		const sent: Record<string, unknown> = { ...event };
+		const sent: Record<string, unknown> = { ...event, taskType: undefined };
 		const newLists: string[][] = [];
 		for (const name of SHARED_LISTS) {
 			const list = event[name];

@@ -15,6 +15,7 @@ export interface Request<Reply> {
 	path: string;
 	/** JSON text. Without it, the request is a GET. */
 	body?: string;
+	headers?: Record<string, string>;
 	reply: z.ZodType<Reply>;
 	/** A second copy would not do the same, so it is sent again only if it was turned away. */
 	once?: boolean;
@@ -69,6 +70,7 @@ export class Connection {
 	private async attempt({
 		path,
 		body,
+		headers,
 		extraMs = 0,
 	}: Request<unknown>): Promise<TransportReply | HttpFailure> {
 		this.transport ??= (await import('./axios-transport')).axiosTransport(
@@ -89,14 +91,14 @@ export class Connection {
 				this.transport({
 					method: body === undefined ? 'GET' : 'POST',
 					url: this.url + path,
-					headers:
-						body === undefined
-							? this.headers
-							: {
-									...this.headers,
-									'content-type': 'application/json',
-									...this.signer?.headersFor(path, body),
-								},
+					headers: {
+						...this.headers,
+						...headers,
+						...(body && {
+							'content-type': 'application/json',
+							...this.signer?.headersFor(path, body),
+						}),
+					},
 					body,
 					timeoutMs,
 				}),

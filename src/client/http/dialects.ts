@@ -20,6 +20,6 @@ export function dialectFinder(options: OpenOptions): () => Promise<Dialect> {
 			servers.set(connection.url, server);
 		}
 		if (server.takesBatches) return batchDialect(connection);
-		throw connection.unknownReply();
+		return (await import('./public')).publicDialect(connection, options.minIntervalMs);
 	};
 }

@@ -1,4 +1,6 @@
-import { failedVerdict } from '../../policy/verdict';
+import { finishInTurns, type Work } from '../../common/work';
+import type { FirewallEvent } from '../../policy/event';
+import { failedVerdict, type Verdict } from '../../policy/verdict';
 import type { FirewallClient } from '../client';
 import type { OpenOptions } from '../open';
 
@@ -14,11 +16,12 @@ export function remoteClient(options: OpenOptions): FirewallClient {
 	};
 	return {
 		judge: async (events) => {
-			try {
-				return events.length ? await (await dialect()).judge(events) : [];
-			} catch (error) {
-				return events.map(() => failedVerdict(error));
-			}
+			if (!events.length) return [];
+			const verdicts = await dialect()
+				.then((server) => server.judge(events))
+				.catch((error: unknown) => events.map(() => failedVerdict(error)));
+			if (verdicts.some(isOutage)) await refuseUnfit(events, verdicts);
+			return verdicts;
 		},
 		listReviews: async (filter) => (await dialect()).listReviews(filter),
 		reviewStatus: async (id) => (await dialect()).reviewStatus(id),
@@ -36,4 +39,22 @@ export function remoteClient(options: OpenOptions): FirewallClient {
 		},
 		close: async () => undefined,
 	};
+}
+
+const isOutage = ({ error }: Verdict): boolean => error?.code === 'unavailable';
+
+/** Fail-open lets an outage pass, so an item that the server would have refused must say so. */
+async function refuseUnfit(events: FirewallEvent[], verdicts: Verdict[]): Promise<void> {
+	const { readTree } = await import('../../firewall/judge/read');
+	function* check(): Work<void> {
+		for (const [index, event] of events.entries()) {
+			try {
+				if (isOutage(verdicts[index])) yield* readTree(event);
+			} catch (error) {
+				verdicts[index] = failedVerdict(error);
+			}
+			yield;
+		}
+	}
+	await finishInTurns(check());
 }
