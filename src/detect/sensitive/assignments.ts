@@ -8,13 +8,18 @@ import { looksRandom } from './secret-values';
 const NEXT_OPERATOR = /[:=>]/g;
 const BEFORE_VALUE = /(?:=>?|>|\*\*(?= ))?[ \t]{0,40}(?:\[?["'`])?/y;
 const ENCLOSED_VALUE: Record<string, RegExp | undefined> = {
-	'"': /[^"\r\n]{0,4096}/y,
+	// A quote that no punctuation follows was an escaped one.
+	'"': /(?:[^"\r\n]|"(?=[\w!#$%*@^])){0,4096}/y,
 	"'": /(?:[^"'\r\n]|(?<=\b[OD])'(?=[A-Z])){0,4096}/y,
 	'`': /[^"`\r\n]{0,4096}/y,
 	'>': /[^"<\r\n]{0,4096}/y,
 };
-const BARE_VALUE = /(?:(?![&;,]\w{1,30}=|<\/)[^\s"'`]){0,4096}/y;
+const BARE_VALUE = /(?:(?![&;,]\w{1,30}=|<\/)[^\s"'`]|'(?=\w)){0,4096}/y;
 const REST_OF_LINE = /[^\r\n"]{1,60}(?<! )(?= {0,9}(?:$|[\r\n]))/y;
+const CALL_OR_INDEX = /^[A-Za-z_$][\w$.]*[([](?:$|[\w.$]*[)\]]+$)/;
+const WORD_OR_MEMBER = /^[\p{L}_$-]+(?:(?:\.|->|::|\?\.)[\p{L}_$]+\d?)*$/u;
+const NAMES_A_VARIABLE =
+	/pass|pwd|^(?:self|this|config|settings|args|opts|options|env|process|os)\b/i;
 const ENDS_SETTING = /[ \t]{0,40}(?:$|[\r\n"#])/y;
 
 /** Judges the unquoted secret at `start`, and returns where it ends. */
@@ -23,14 +28,18 @@ function findBareSecret(scan: Scan, label: Label, operator: number, start: numbe
 	const end = matchEnd(BARE_VALUE, text, start);
 	const written = text.slice(start, end);
 	const value = written.replace(/[({[]/.test(written) ? /[.,;]$/ : /[.,;)}\]]{1,4}$/, '');
-	if (/^[{[]/.test(value) || (start > operator + 1 && /^[\w.]+\(/.test(value))) return start;
+	const isSpaced = start > operator + 1;
+	// In `password= user=root`, the password is empty.
+	if (isSpaced && text[operator] === '=' && /\w/.test(at(text, operator - 1))) return start;
+	if (/^[{[]/.test(value) || CALL_OR_INDEX.test(value) || (isSpaced && /^[\w.]+\(/.test(value)))
+		return start;
 	// A plain word is a variable or prose, unless it is set the way that configuration files do.
-	if (/^[\p{L}_-]+$/u.test(value) && !looksRandom(value)) {
+	if (WORD_OR_MEMBER.test(value) && !looksRandom(value)) {
 		const isSetting =
 			text[operator] === '='
-				? start === operator + 1
+				? !isSpaced
 				: value === written && matchEnd(ENDS_SETTING, text, end) >= 0;
-		if (!isSetting || /pass|pwd/i.test(value)) return end;
+		if (!isSetting || NAMES_A_VARIABLE.test(value)) return end;
 	}
 	findLabelledValue(scan, label, start, start + value.length);
 	return end;

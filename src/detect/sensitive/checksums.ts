@@ -61,8 +61,12 @@ export const nhs = (value: string): boolean => weightedSum(value, [...countdown(
 export const germanIdCard = (value: string): boolean =>
 	weightedSum(value, [7, 3, 1, 7, 3, 1, 7, 3, 1]) % 10 === digit(value, 9);
 
-/** ISO 7064 MOD 11,10. */
+export const ean13 = (value: string): boolean =>
+	value.length === 13 && weightedSum(value, [1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1, 3, 1]) % 10 === 0;
+
+/** ISO 7064 MOD 11,10, over ten digits of which only one recurs. */
 export function germanTaxId(value: string): boolean {
+	if (new Set(value.slice(0, 10)).size < 8) return false;
 	let product = 10;
 	for (let index = 0; index < 10; index++) {
 		product = (((digit(value, index) + product) % 10 || 10) * 2) % 11;

@@ -27,18 +27,26 @@ const CARD_DIGITS = /\d{4}([ .-]{1,3})(?:\d{4}\1\d{4}\1\d{1,4}|\d{6}\1\d{4,5})|\
 /** Formats that start with a digit, and whose layout or checksum is proof enough. */
 export const NUMERIC_FORMATS: Format[] = [
 	format('credit_card', /\d{4}([ -])\d{4}\1\d{4}\1\d{4}\1\d{3}/, isCard),
-	// Nineteen digits in a row are far more often a 64-bit id.
-	format('credit_card', CARD_DIGITS, (value) => value.length < 19 && isCard(value)),
+	// Nineteen digits are far more often a 64-bit id, and thirteen may be a barcode.
 	format(
 		'credit_card',
-		/[1-9]\d{3}([ -])\d{4}\1\d{4}\1\d{4}(?! \d{4})/,
+		CARD_DIGITS,
+		(value) => value.length < 19 && isCard(value) && !checksum.ean13(value),
+	),
+	format(
+		'credit_card',
+		/(?<!\d )[1-9]\d{3}([ -])\d{4}\1\d{4}\1\d{4}(?! \d{4})/,
 		(value) => checksum.luhn(value) && !/^(?:19|20)/.test(value),
 	),
 	format('tax_id', /9\d\d-(?:5\d|6[0-5]|7\d|8[0-8]|9[0-24-9])-\d{4}/),
-	format('ssn', /\d{3}-\d\d-\d{4}|[0-8]\d\d \d\d \d{4}(?! \d)/, isSsn),
+	format('ssn', /\d{3}-\d\d-\d{4}|(?<!\d )[0-8]\d\d \d\d \d{4}(?! \d)/, isSsn),
 	format('national_id', /\d{3}\.\d{3}\.\d{3}-\d\d/, checksum.cpf),
-	format('national_id', /[2-9]\d{3} \d{4} \d{4}(?! \d)/, checksum.aadhaar),
-	format('national_id', /[12] ?\d\d ?\d\d ?\d[\dAB] ?\d{3} ?\d{3} ?\d\d/, checksum.frenchNir),
+	format('national_id', /(?<!\d )[2-9]\d{3} \d{4} \d{4}(?! \d)/, checksum.aadhaar),
+	format(
+		'national_id',
+		/[12] ?\d\d ?(?:0\d|1[0-2]) ?\d[\dAB] ?\d{3} ?\d{3} ?\d\d/,
+		checksum.frenchNir,
+	),
 	format('national_id', /\d\d\.?\d{3}\.?\d{3}-?[A-Z]/, checksum.spanishDni),
 	format('national_id', /\d\d ?[0-3]\d[01]\d{3} ?[A-Z] ?\d{3}|756\.\d{4}\.\d{4}\.\d\d/),
 	format('national_id', /[1-79]\d\d-\d{3}-\d{3}/, checksum.luhn),
@@ -70,7 +78,10 @@ const CODE =
 	/(?:[A-Z]{1,5}[ -])?[A-Za-z]{0,9}\d[A-Za-z\d]{0,25}(?:[-./][A-Z\d]{1,12}| [A-Z]{0,2}\d[A-Z\d]{0,11}| [A-D](?! [a-z])){0,7}/;
 
 const anyCode = (type: string): Format =>
-	format(type, CODE, (value) => value.length >= 6 && value.replace(/\D/g, '').length >= 4);
+	format(type, CODE, (value) => {
+		const digits = value.replace(/\D/g, '').length;
+		return value.length >= 6 && digits >= Math.max(4, value.length / 2 - 2);
+	});
 
 const card = format('credit_card', CARD_DIGITS, checksum.luhn);
 const sin = format('national_id', /\d{3}[ -]?\d{3}[ -]?\d{3}/, checksum.luhn);

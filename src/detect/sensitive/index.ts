@@ -54,24 +54,35 @@ export function createSensitiveFinder(options: SensitiveOptions = {}): Sensitive
 		let spans = findInPlainView(text, recognise, context);
 		if (patterns.length > 0) {
 			const own = patterns.flatMap((pattern) =>
-				outsideTokens(text, pattern.find(text), pattern.type),
+				outsideTokens(text, pattern.find(text), pattern.type, overlaps),
 			);
 			spans = joinOverlaps(own.concat(spans));
 		}
 		if (dropLeftAlone && spans.length > 0) spans = dropLeftAlone(text, spans);
 		const registered = findRegistered?.(text);
 		return registered?.length
-			? joinOverlaps(outsideTokens(text, registered, 'secret').concat(spans))
+			? joinOverlaps(outsideTokens(text, registered, 'secret', contains).concat(spans))
 			: spans;
 	};
 }
 
-/** The sorted ranges that do not touch a vault token, as spans. */
-function outsideTokens(text: string, ranges: Range[], type: string): Span[] {
+const overlaps = (token: Range, range: Range): boolean => token.start < range.end;
+/** A token's look-alike must not hide a registered secret by taking its first letters. */
+const contains = (token: Range, range: Range): boolean =>
+	token.start <= range.start && range.end <= token.end;
+
+/** The sorted ranges that no vault token claims, as spans. */
+function outsideTokens(
+	text: string,
+	ranges: Range[],
+	type: string,
+	claims: typeof overlaps,
+): Span[] {
 	const tokens = ranges.length > 0 ? wholeTokens(text) : [];
 	let next = 0;
 	return ranges.flatMap(({ start, end }) => {
 		while (next < tokens.length && tokens[next].end <= start) next++;
-		return start < end && !(tokens[next]?.start < end) ? [{ start, end, type }] : [];
+		const isClaimed = next < tokens.length && claims(tokens[next], { start, end });
+		return start < end && !isClaimed ? [{ start, end, type }] : [];
 	});
 }

@@ -26,7 +26,7 @@ export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 	);
 
 	function findInValue(text: string, field: Context | undefined): Scan {
-		const scan: Scan = { text, field, types, spans: [], things: undefined };
+		const scan: Scan = { text, field, types, spans: [], things: undefined, language: undefined };
 		const hasDigit = DIGIT.test(text);
 		if (hasDigit && wantsNumbers) findNumbers(scan);
 		if (hasDigit && wantsAddresses) findAddresses(scan);

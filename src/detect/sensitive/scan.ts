@@ -1,6 +1,8 @@
 import type { Span } from '../span';
 import type { Context } from './context';
 
+export type Language = 'english' | 'german' | 'other';
+
 /** One text on its way through the recognisers. */
 export interface Scan {
 	text: string;
@@ -10,6 +12,8 @@ export interface Scan {
 	spans: Span[];
 	/** Where values start that a key calls a product, firm or place. */
 	things: Set<number> | undefined;
+	/** Guessed at first need. */
+	language: Language | undefined;
 }
 
 export function report(scan: Scan, start: number, end: number, type: string): void {

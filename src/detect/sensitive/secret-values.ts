@@ -3,18 +3,35 @@ import type { Label } from './context';
 
 /** A sentence under a `password` key is a message about one. */
 const MESSAGE = /^(?:\S+ ){5}|password | password|^\S+ (?:is|must|should|cannot|not) /i;
-const PLACEHOLDER =
-	/your|example|placeholder|redacted|dummy|sample|insert|replace|change[-_]?(?:me|this|it)|[-_]here$|x{4}|\*{3}|\.{3}|[•…]|^<.*>$|^\[.*\]$|^\$[{(]|^\$[A-Z_]+\d?$|^\$[a-z_]+$|\{\{|^\{.*\}$|^%.*[%s]$|^=\{/i;
+const MASK_OR_TEMPLATE =
+	/^x{4}|x{8}|\*{3}|\.{3}|[•…]|^<.*>$|^\[.*\]$|^\$[{(]|^\$[a-z_]+\d?$|\{\{|^\{.*\}$|^%\w+%$|^%(?:\(\w+\))?s$|^=\{/i;
+const INVITATION =
+	/(?<![a-z\d])(?:your|example|placeholder|redacted|dummy|sample|insert|replace|change[-_]?(?:me|this|it)|here$)/i;
+/** What follows a string in JSON: the quote before it was a closing one. */
+const JSON_PUNCTUATION = /^\s*(?:[:,]\s*(?:["[{\d-]|true|false|null|$)|[}\]]+\s*(?:[,"]|$))/;
 /** Words that stand where a password would, in schemas, forms, code and documentation. */
 const STAND_IN =
 	/^(?:(?:my|the|a|new|old|db|user|some|test)?[-_ ]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value)s?|true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|int|bool(?:ean)?|any|required|optional|hidden|empty|unknown|n\/a|todo|tbd)$/i;
-const CODE_OR_PATH =
-	/^[A-Za-z_$][\w$]*(?:(?:\.|->|::|\?\.)[A-Za-z_$][A-Za-z_$]*\d?)+$|^[A-Za-z_$][\w$.]*[([](?:$|[\w.$]*[)\]]$)|^[A-Z]+(?:_[A-Z]+\d{0,2})+$|^(?:~|\.{0,2})\/[\w.-]+\/|^path\/|^\w+:\/\/|^arn:/;
+const VARIABLE_OR_PATH =
+	/^[A-Z]+(?:_[A-Z]+\d{0,2})+$|^(?:~|\.{0,2})\/[a-z._-]+\/|^path\/|^\w+:\/\/|^arn:/;
+
+/** "your-key-here" and "xxxxxxxx" are; "Example123!" is someone's password. */
+export function isPlaceholder(value: string): boolean {
+	return (
+		MASK_OR_TEMPLATE.test(value) ||
+		(INVITATION.test(value) && (/[-_ ]/.test(value) || !/\d/.test(value)))
+	);
+}
 
 /** Whether a value that is called a password is one, rather than code or a stand-in. */
 export function isPassword(value: string): boolean {
 	if (value.length < 4 || value.length > 4096) return false;
-	return !PLACEHOLDER.test(value) && !STAND_IN.test(value) && !CODE_OR_PATH.test(value);
+	return (
+		!isPlaceholder(value) &&
+		!STAND_IN.test(value) &&
+		!VARIABLE_OR_PATH.test(value) &&
+		!JSON_PUNCTUATION.test(value)
+	);
 }
 
 /** `slackOAuth2Api`: nearly all of it is words. */

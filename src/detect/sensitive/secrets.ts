@@ -1,7 +1,7 @@
 import { ALPHANUMERIC, at, codeAt, kindAt, matchEnd } from './characters';
 import { contextAt } from './context';
 import { report, type Scan } from './scan';
-import { isKey, isPassword, looksRandom } from './secret-values';
+import { isKey, isPassword, isPlaceholder, looksRandom } from './secret-values';
 import { VENDOR_KEYS } from './vendor-keys';
 
 const SHORTEST_KEY = 20;
@@ -11,6 +11,7 @@ const VENDOR_KEY = new RegExp(
 );
 const WEBHOOK_PATH =
 	/(?<=hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)\w[\w/-]{30,200}/y;
+const PLAIN_WORDS = /^(?:[a-z]{1,15}[-_.]){2,12}[a-z]{1,15}$/;
 const BARE_KEY = /[\w+/-][\w+/.~-]{15,4000}(?<!\.)={0,2}(?![\w+/])/y;
 
 const IS_KEY_CHARACTER = new Uint8Array(128).map((_, code) =>
@@ -38,8 +39,7 @@ function findKeysInRun(scan: Scan, start: number, end: number): void {
 		if (keyEnd < 0 && at(text, index - 1) === '/') keyEnd = matchEnd(WEBHOOK_PATH, text, index);
 		if (keyEnd < 0) continue;
 		const key = text.slice(index, keyEnd);
-		const isFiller = /your|example|x{6}|0{12}|[-_]here$/i.test(key) || !/\d|[A-Z]{2}/.test(key);
-		if (!isFiller) report(scan, index, keyEnd, 'secret');
+		if (!isPlaceholder(key) && !PLAIN_WORDS.test(key)) report(scan, index, keyEnd, 'secret');
 		index = keyEnd;
 	}
 }

@@ -1,4 +1,4 @@
-import { matchEnd } from './characters';
+import { at, matchEnd } from './characters';
 import { contextOfField, type Context } from './context';
 
 const NAME = String.raw`[\w\xc0-\u04ff .#/()"-]{1,42}`;
@@ -8,6 +8,7 @@ const HEADER = new RegExp(
 	'y',
 );
 const QUOTED_CELL = / ?"(?:[^"]|""){0,4096}"/y;
+
 const LONGEST_HEADER = 4096;
 const MOST_LINES_BEFORE_HEADER = 4;
 
@@ -24,19 +25,23 @@ function cellsBelow(
 	columns: (Context | undefined)[],
 ): Cell[] {
 	const cells: Cell[] = [];
+	const stops = `${delimiter}\n"`;
 	let row: Cell[] = [];
 	for (let start = from, index = 0; start <= text.length;) {
 		const quotedEnd = matchEnd(QUOTED_CELL, text, start);
 		let end = Math.max(start, quotedEnd);
-		while (end < text.length && text[end] !== delimiter && text[end] !== '\n') end++;
+		// The table may stand in a JSON string, so a stray quote ends the row.
+		while (end < text.length && !stops.includes(text[end])) end++;
 		const column = columns[index++];
 		if (column && quotedEnd < 0) row.push({ start, end, column });
 		else if (column) row.push({ start: text.indexOf('"', start) + 1, end: quotedEnd - 1, column });
-		if (text[end] !== delimiter) {
+		if (at(text, end) !== delimiter) {
 			// Prose has commas too, but not the same number on each line.
 			if (index === columns.length) cells.push(...row);
 			row = [];
 			index = 0;
+			end = text.indexOf('\n', end);
+			if (end < 0) break;
 		}
 		start = end + 1;
 	}

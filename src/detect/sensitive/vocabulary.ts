@@ -19,7 +19,7 @@ const namesOf = (owners: string): string =>
 
 /** The words that announce each kind of value, in field names and in prose. A later list wins. */
 export const VOCABULARY = {
-	role: `${ROLES} from to attn attention signed signed_by created_by approved_by assigned_to`,
+	role: `${ROLES} attn attention signed signed_by created_by approved_by assigned_to`,
 	phone: `phone phones telephone tel mobile cell cellphone mob ph fax telefax landline whatsapp
 			hotline helpline msisdn phonenumber phoneno contact_number contact_no callback_number my_number
 			her_number his_number our_number mon_numéro son_numéro mi_número su_número meine_nummer mio_numero
@@ -97,7 +97,7 @@ export const VOCABULARY = {
 			apellidos nombre_completo mi_nombre cognome sobrenome nome_completo meu_nome voornaam achternaam
 			mijn_naam imię nazwisko förnamn efternamn фамилия фио 姓名 氏名 ${namesOf(ROLES)}`,
 
-	name: 'name names user_name display_name nom nombre nome naam namn navn имя',
+	name: 'name names from to user_name display_name nom nombre nome naam namn navn имя',
 	thing: `${namesOf(THINGS)} company brand product organization organisation employer city country
 			state county`,
 	address: `address addresses addr street street_address address_line anschrift adresse straße

@@ -24,7 +24,17 @@ const pieces = fc.constantFrom(
 		'7',
 	],
 	...['password', 'password=', 'token:', 'phone', 'order', 'name:', 'address:', 'born', 'passport'],
-	...['https://app:plum7tree@example.com', 'is', 'the', 'Dear', '🎉', 'é', token('phone')],
+	...[
+		'https://app:plum7tree@example.com',
+		'id,password',
+		'password is',
+		'is',
+		'the',
+		'Dear',
+		'🎉',
+		'é',
+		token('phone'),
+	],
 );
 const joinedBy = (...joints: string[]) =>
 	fc

@@ -75,6 +75,9 @@ describe('other secrets', () => {
 		The password for the staging box is «secret|plum7tree».
 		Your new API key is «secret|{32a}».
 		https://hooks.slack.com/services/«secret|T{8u}/B{8u}/{24a}»
+		{"password":"«secret|pl\"um7tree»","user":"app"}
+		PASSWORD=«secret|plum.tree» OTHER_PASSWORD=«secret|pl'um7tree»
+		{"csv":"users\nid,password\n1,«secret|plumtree»"}
 		PIN: «secret|4821»`;
 	it.each(cases.trim().split(/\n\s*/))('%s', (shape) => {
 		const marked = fill(shape).replaceAll('⏎', '\n');
@@ -83,6 +86,8 @@ describe('other secrets', () => {
 
 	it.each([
 		['password', '«secret|correct horse battery staple»'],
+		['password', '«secret|Summer.Rain»'],
+		['password', '«secret|Example123!»'],
 		['clientSecret', '«secret|{24a}»'],
 		['password', '{{ $json.password }}'],
 		['password', 'Password must have 8 characters'],
@@ -112,6 +117,11 @@ describe('not secrets', () => {
 		sk-learn-is-a-library-for-machine-learning
 		first pass: compile⏎tests pass: 1204
 		exports.SlackManagerOAuth2Api = SlackManagerOAuth2Api; pw = Piecewise((1, x));
+		logname= password= user=root
+		[{"a":[{"b":"password:"}]}]
+		["the password is ",true]
+		connect(password=config.db, token=self.token2)
+		OPENAI_API_KEY=sk-proj-your-own-key-goes-right-here
 		PWD=/home/app/site
 		The secret: patience.
 		the "password" field and the password "reset" link

@@ -1,11 +1,12 @@
 // Weighs what the words are known as, how they are spelled and what stands around them.
 import { at, kindAt, LOWER, matchEnd } from '../characters';
+import type { Scan } from '../scan';
 import { COMMON, FAMILY, GIVEN, POPULAR, PROPER, WORD } from './lexicon-format';
 import { isListed, SURE, type Part } from './name-parts';
-import { actsAsPerson, announces, isListedThing, languageAround, type Cue } from './neighbours';
+import { actsAsPerson, announces, isListedThing, languageOf, type Cue } from './neighbours';
 
 const POSSESSIVE_OR_PAST_TENSE = /['’]s\b| [a-z]{3,12}ed /y;
-const COUNTRY_INITIALS = /U\.[SKN]\./y;
+const COUNTRY_INITIALS = /U\.[SKN]\.|(?<=U\.)/y;
 const ENOUGH = 2.5;
 const CUE_SCORES: Partial<Record<NonNullable<Cue>, number>> = {
 	greeting: 2,
@@ -15,7 +16,8 @@ const CUE_SCORES: Partial<Record<NonNullable<Cue>, number>> = {
 };
 
 /** Whether one word is a name by itself. */
-export function isLoneName(text: string, part: Part, cue: Cue): boolean {
+export function isLoneName(scan: Scan, part: Part, cue: Cue): boolean {
+	const { text } = scan;
 	const { flags, weight, start, end } = part;
 	if (part.isInitial) return false;
 	if (announces(cue)) return true;
@@ -24,7 +26,7 @@ export function isLoneName(text: string, part: Part, cue: Cue): boolean {
 	if (weight === 0) return cue === 'pointer' && (flags & POPULAR) > 0;
 	if (actsAsPerson(text, end)) return !(flags & PROPER) || (flags & GIVEN) > 0;
 	if (flags & PROPER) return false;
-	if (cue === 'pointer') return isListed(part) || languageAround(text, start) === 'english';
+	if (cue === 'pointer') return isListed(part) || languageOf(scan) === 'english';
 	// "Smith-Jones" on its own is more often a firm.
 	if (flags & FAMILY && text.slice(start, end).includes('-')) return false;
 	if (weight < SURE) return cue === 'link' && (flags & POPULAR) > 0;
@@ -34,7 +36,7 @@ export function isLoneName(text: string, part: Part, cue: Cue): boolean {
 	if (cue === 'link' || matchEnd(POSSESSIVE_OR_PAST_TENSE, text, end) >= 0) return true;
 	// A rare name may be an everyday word of some other language.
 	const isCapitalTelling = isInSentence || (flags & GIVEN) > 0;
-	return isCapitalTelling && end - start > 3 && languageAround(text, start) === 'english';
+	return isCapitalTelling && end - start > 3 && languageOf(scan) === 'english';
 }
 
 function isNameWithInitials(text: string, name: Part, first: Part, cue: Cue): boolean {
@@ -44,7 +46,8 @@ function isNameWithInitials(text: string, name: Part, first: Part, cue: Cue): bo
 }
 
 /** Whether two or more words are a name together. */
-export function isFullName(text: string, parts: Part[], cue: Cue): boolean {
+export function isFullName(scan: Scan, parts: Part[], cue: Cue): boolean {
+	const { text } = scan;
 	const named = parts.filter((part) => !part.isInitial);
 	if (named.length === 0 || announces(cue)) return named.length > 0;
 	const first = named[0];
@@ -63,7 +66,7 @@ export function isFullName(text: string, parts: Part[], cue: Cue): boolean {
 	// The lexicon vouches that a word it lacks is not English. German nouns, it cannot rule out.
 	const areUnusual = !((first.flags | last.flags) & (WORD | PROPER)) && !first.isShouted;
 	if (areUnusual && Math.abs(score - ENOUGH) <= 1.5) {
-		const language = languageAround(text, first.start);
+		const language = languageOf(scan);
 		if (language === 'english') score += 1.5;
 		else if (language === 'german' && !(first.flags & GIVEN)) score -= 1;
 	}

@@ -34,7 +34,7 @@ function continuesName(run: Part[], from: number, index: number, cue: Cue): bool
 	const part = run[index];
 	const previous = run[index - 1];
 	if (part.isInitial) return true;
-	if (!maybeName(part)) return false;
+	if (!maybeName(part) || (part.isShouted && !previous.isShouted && part.weight < 2)) return false;
 	if (part.weight > 0 || (part.flags & FAMILY && previous.flags & GIVEN)) return true;
 	if (index > from + 1 && !previous.isInitial) return false;
 	if (part.weight === 0) return true;
@@ -54,12 +54,12 @@ function nameEnd(text: string, run: Part[], from: number, cue: Cue): number {
 }
 
 /** Among other capitalised words, as in a heading, a capital says little. */
-function isNameInRun(text: string, run: Part[], index: number, cue: Cue): boolean {
+function isNameInRun(scan: Scan, run: Part[], index: number, cue: Cue): boolean {
 	const part = run[index];
 	if (index > 0 && run[index - 1].flags === PROPER) return false;
 	const isInHeading = index + 1 < run.length && !run[index + 1].isInitial;
 	if (isInHeading && !isSureGivenName(part) && !announces(cue) && cue !== 'greeting') return false;
-	return isLoneName(text, part, cue);
+	return isLoneName(scan, part, cue);
 }
 
 /** `seen` holds the parts of the names found so far: later, each is a name by itself. */
@@ -78,8 +78,8 @@ function findInRun(scan: Scan, run: Part[], seen: Set<number>): void {
 		}
 		const isName =
 			parts.length > 1
-				? isFullName(text, parts, cue)
-				: (seen.has(first.hash) && !first.isShouted) || isNameInRun(text, run, from, cue);
+				? isFullName(scan, parts, cue)
+				: (seen.has(first.hash) && !first.isShouted) || isNameInRun(scan, run, from, cue);
 		if (isName) {
 			const { end } = run[to - 1];
 			report(scan, first.start, Math.max(end, matchEnd(SUFFIX, text, end)), 'person');

@@ -87,7 +87,7 @@ export function readPart(text: string, start: number): Part {
 	if (
 		isCode ||
 		end - start > LONGEST_PART ||
-		(isShouted && !(flags & (GIVEN | FAMILY)) && end - start < 5)
+		(isShouted && (!(flags & (GIVEN | FAMILY)) || end - start < 3) && end - start < 5)
 	) {
 		flags = NOT_A_WORD;
 		weight = EVERYDAY;

@@ -1,4 +1,5 @@
 import { at, hashWord, kindAt, LETTER, LOWER, matchEnd, skip, skipBack } from '../characters';
+import type { Language, Scan } from '../scan';
 import { CUES_BEFORE, CUES_WITHIN } from './cues';
 import { lookUp } from './lexicon';
 import { FAMILY, GIVEN, POPULAR, PROPER } from './lexicon-format';
@@ -12,8 +13,8 @@ const TITLE =
 const FIRM_OR_STATE =
 	/,? (?:Inc|LLC|Ltd|PLC|GmbH)\b| (?:&|and) (?:Sons|Co|Associates|Partners)\b|, [A-Z]{2} \d{5}/y;
 const PARTNERS = /([A-Z][a-z]+)(?:, ([A-Z][a-z]+) and| &) ([A-Z][a-z]+)\b(?! [A-Z])/y;
-const ENGLISH = / (?:the|and|with|for|of|from|has|that|you|your|is|at|please|this|we) /;
-const GERMAN = / (?:der|die|das|und|ist|nicht|eine?|für|mit|auf) /;
+const FUNCTION_WORD =
+	/ (?:(the|and|with|for|from|that|you|your|please|this|is|at|was)|der|das|und|ist|nicht|eine?|für|mit|auf|het|een) /;
 
 export const announces = (cue: Cue): boolean => cue === 'title' || cue === 'introduction';
 
@@ -43,10 +44,11 @@ export function actsAsPerson(text: string, end: number): boolean {
 	return CUES_WITHIN.of(hashWord(text, end + 1, skip(text, end + 1, LOWER))) === 'verb';
 }
 
-export function languageAround(text: string, index: number): 'english' | 'german' | undefined {
-	const nearby = text.slice(Math.max(0, index - 60), index + 80);
-	if (ENGLISH.test(nearby)) return 'english';
-	return GERMAN.test(nearby) ? 'german' : undefined;
+/** By the first telling word of the whole text, which tokenizing does not move. Dutch counts as German. */
+export function languageOf(scan: Scan): Language {
+	if (scan.language) return scan.language;
+	const match = FUNCTION_WORD.exec(scan.text);
+	return (scan.language = !match ? 'other' : match[1] ? 'english' : 'german');
 }
 
 /** Whether the lexicon lists these words together as a place, firm or product. */
