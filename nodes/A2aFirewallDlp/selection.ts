@@ -13,7 +13,7 @@ export const selectionProperties: INodeProperties[] = [
 		default: '',
 		hint: 'Leave empty to work on the whole item, in place',
 		description:
-			"One text to work on. The result goes to the Output Field, and the item's other fields stay as they are.",
+			'One text to work on. The result goes to the Output Field, and the rest of the item is not looked at.',
 	},
 	{
 		displayName: 'Output Field',
@@ -21,7 +21,7 @@ export const selectionProperties: INodeProperties[] = [
 		type: 'string',
 		default: 'text',
 		description:
-			'The field that gets the result. Name the field that the text came from to replace it.',
+			'The field that gets the result. While this is "text", Tokenize also replaces the field that Text names.',
 		displayOptions: { hide: { text: [''] } },
 	},
 	{

@@ -30,7 +30,8 @@ export const conditionProperties: INodeProperties[] = CONDITIONS.map(({ name, la
 	name,
 	type: 'filter',
 	placeholder: 'Add Condition',
-	default: {},
+	// Without a list, the editor would show a blank row, and mark it as met.
+	default: { combinator: 'and', conditions: [] },
 	typeOptions: { filter: { caseSensitive: false, typeValidation: 'loose', version: 3 } },
 	description:
 		'Optional. Your own limit, such as a refund above 500. It can only make the verdict stricter.',
@@ -66,7 +67,7 @@ function filterReader(
 	{ conditions = [], combinator }: Partial<FilterValue>,
 ): Reader<Answer> | undefined {
 	const tests = conditions.flatMap((condition, position): Array<Reader<Answer>> => {
-		// The editor starts with a blank row, which would read as "nothing equals nothing".
+		// The editor keeps its last row, and a blank one would read as "nothing equals nothing".
 		if (isLeftEmpty(condition.leftValue)) return [];
 		const path = `${name}.conditions[${position}]`;
 		const left = valueReader(context, `${path}.leftValue`, label);

@@ -44,13 +44,21 @@ export function withField(json: JsonObject, field: string, value: Json): JsonObj
 	return withPath(json, field.replace(/\[(\d+)\]/g, '.$1').split('.'), value) as JsonObject;
 }
 
-function withPath(parent: Json | undefined, [key, ...rest]: string[], value: Json): Json {
+export function withPath(parent: Json | undefined, [key, ...rest]: string[], value: Json): Json {
 	if (key === undefined) return value;
 	if (Array.isArray(parent) && /^\d+$/.test(key) && Number(key) < parent.length) {
 		return parent.with(Number(key), withPath(parent[Number(key)], rest, value));
 	}
 	const fields = isJsonObject(parent) ? parent : {};
 	return { ...fields, [key]: withPath(fields[key], rest, value) };
+}
+
+export function ownField(value: unknown, path: string[]): unknown {
+	for (const key of path) {
+		if (!isJsonObject(value) || !Object.hasOwn(value, key)) return undefined;
+		value = value[key];
+	}
+	return value;
 }
 
 function contentMissing(): FirewallError {

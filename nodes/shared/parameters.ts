@@ -1,6 +1,6 @@
 import { FirewallError } from '../../src/common/errors';
-import { isJsonObject } from '../../src/common/json';
 import type { NodeContext } from './engine';
+import { ownField } from './items';
 
 /** A parameter's value for the item at an index. Throws `FirewallError`. */
 export type Reader<Value> = (itemIndex: number) => Value;
@@ -116,14 +116,6 @@ function toNames(value: unknown): string[] | undefined {
 function hasExpression(saved: unknown): boolean {
 	if (typeof saved === 'string') return saved.startsWith('=');
 	return typeof saved === 'object' && saved !== null && Object.values(saved).some(hasExpression);
-}
-
-function ownField(value: unknown, path: string[]): unknown {
-	for (const key of path) {
-		if (!isJsonObject(value) || !Object.hasOwn(value, key)) return undefined;
-		value = value[key];
-	}
-	return value;
 }
 
 function yieldsNothing(label: string): FirewallError {

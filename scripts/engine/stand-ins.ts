@@ -73,7 +73,6 @@ const splitOut: Step = (context) =>
 export const STAND_INS: Record<string, INodeType> = Object.fromEntries(
 	[
 		standIn('manualTrigger', [], passOn),
-		standIn('webhook', [], passOn),
 		standIn('noOp', [], passOn),
 		standIn('stickyNote', [], passOn),
 		standIn('wait', ['resume', 'options'], wait),

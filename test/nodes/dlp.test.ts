@@ -77,10 +77,21 @@ describe('choosing what to tokenize', () => {
 
 	test('a text goes to the output field', async () => {
 		const text = '={{ $json.customer.phone }}';
-		expect(await tokenized(row, { text })).toEqual({ ...row, text: token('phone') });
+		expect(await tokenized(row, { text, outputField: 'safe' })).toEqual({
+			...row,
+			safe: token('phone'),
+		});
 		expect(await tokenized(row, { text, outputField: 'customer.phone' })).toEqual({
 			...row,
 			customer: { id: 'C-17', phone: token('phone') },
+		});
+	});
+
+	test('with the default output field, the source of the text does not stay raw', async () => {
+		expect(await tokenized(row, { text: '={{ $json.subject }}' })).toEqual({
+			...row,
+			subject: token('email'),
+			text: token('email'),
 		});
 	});
 
