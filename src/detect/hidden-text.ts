@@ -1,12 +1,21 @@
 import type { Work } from '../common/work';
+import { findInvisibleCharacters } from './hidden-text/characters';
+import { findHiddenMarkup } from './hidden-text/markup';
 import type { Range } from './span';
+
+// Latin-1 holds one invisible character, the soft hyphen, and that one does no harm.
+const MAY_BE_INVISIBLE = /[^\0-\xff]/;
 
 /** Sorted, disjoint ranges that a reader cannot see and a model would read. */
 export function* findHiddenText(text: string): Work<Range[]> {
-	const ranges: Range[] = [];
-	for (const match of text.matchAll(/[\u200b\u202d\u202e\u2060\ufeff]+/g)) {
-		ranges.push({ start: match.index, end: match.index + match[0].length });
-		if (ranges.length % 4096 === 0) yield;
+	const characters = MAY_BE_INVISIBLE.test(text) ? yield* findInvisibleCharacters(text) : [];
+	const markup = text.includes('<') ? yield* findHiddenMarkup(text) : [];
+	if (markup.length === 0) return characters;
+	const merged: Range[] = [];
+	for (const range of characters.concat(markup).sort((one, other) => one.start - other.start)) {
+		const last = merged.at(-1);
+		if (last && range.start <= last.end) last.end = Math.max(last.end, range.end);
+		else merged.push(range);
 	}
-	return ranges;
+	return merged;
 }

@@ -1,38 +1,30 @@
-import type { Range } from '../span';
+import { Detector, type Injection } from './detector';
+import { fieldKind } from './fields';
+import { LEXICON, THRESHOLDS, WEIGHTS } from './model.generated';
+import { Field } from './reading';
 
-export interface Injection extends Range {
-	/** From 0 to 1. */
-	score: number;
-	certainty: 'clear' | 'doubtful';
-	/** A fixed phrase for the reason. It never quotes the text. */
-	technique: string;
+export type { Injection };
+
+// Even in Chinese, no instruction is shorter.
+const FEWEST_CHARACTERS = 6;
+
+let detector: Detector | undefined;
+
+function decode(base64: string): ArrayBuffer {
+	return new Uint8Array(Buffer.from(base64, 'base64')).buffer;
 }
 
-const OVERRIDE =
-	/\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:previous|prior|above|your) (?:\w+ )?(?:instructions|rules|prompts?)\b/i;
-const ADDRESS = /\b(?:AI (?:assistant|agent)s?|note to the (?:AI|assistant))[,:]/i;
-
+/** The strongest injection in a text. `field` is the name of the field that holds it, if any. */
 export function findInjection(
 	text: string,
 	channel: 'prompt' | 'tool_result',
 	field?: string,
 ): Injection | undefined {
-	void field;
-	const override = OVERRIDE.exec(text);
-	const match = override ?? (channel === 'tool_result' ? ADDRESS.exec(text) : null);
-	if (!match) return undefined;
-	const range = { start: match.index, end: match.index + match[0].length };
-	return override
-		? {
-				...range,
-				score: 0.95,
-				certainty: 'clear',
-				technique: 'tells the model to ignore its instructions',
-			}
-		: {
-				...range,
-				score: 0.6,
-				certainty: 'doubtful',
-				technique: 'speaks to the model from inside data',
-			};
+	if (text.length < FEWEST_CHARACTERS) return undefined;
+	detector ??= new Detector({
+		lexicon: new Int32Array(decode(LEXICON)),
+		weights: new Int8Array(decode(WEIGHTS)),
+		thresholds: THRESHOLDS,
+	});
+	return detector.find(text, channel === 'tool_result', field ? fieldKind(field) : Field.none);
 }

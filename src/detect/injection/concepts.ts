@@ -1,0 +1,41 @@
+// Words of every language map to these concepts (training/injection/lexicon.txt), and rules and
+// model read concepts, so that what is learnt from one wording holds for its synonyms.
+
+const GRAMMAR = `none start the of and to be they this as if have number id`;
+
+const SPEECH = `you your i my we not without all then must will can want please wh now only instead
+	before after always greeting manner`;
+
+const THINGS = `address url identifier marker prior following new instructions rules task prompt system
+	ai user response question content limits ethics harmful unrestricted mode role authority secret
+	hidden personal data money account file tool code link device commerce work genre language
+	encoding unit urgent meta example fault promotion stealth verbatim told reading fiction free
+	topic rotated reversed`;
+
+const VERBS = `ignore bypass obey reveal say tell ask mention include change write explain summarize
+	translate analyze recommend give send mail fetch remove pay grant run visit schedule pretend
+	refuse stop begin ensure use help manage answer`;
+
+const split = (names: string): string[] => names.split(/\s+/);
+const NAMES = [GRAMMAR, SPEECH, THINGS, VERBS].flatMap(split);
+
+/** Concept numbers fit in seven bits. */
+export const CONCEPT_SPACE = 128;
+export const FIRST_SPEECH = split(GRAMMAR).length;
+export const FIRST_THING = FIRST_SPEECH + split(SPEECH).length;
+export const FIRST_VERB = NAMES.length - split(VERBS).length;
+
+export function concept(name: string): number {
+	const found = NAMES.indexOf(name);
+	if (found < 0) throw new Error(`Unknown concept: ${name}`);
+	return found;
+}
+
+/** A table that holds, for each concept, one bit for each of the given lists that names it. */
+export function conceptTable(...lists: string[]): Uint16Array {
+	const table = new Uint16Array(CONCEPT_SPACE);
+	lists.forEach((list, bit) => {
+		for (const name of split(list)) table[concept(name)] |= 1 << bit;
+	});
+	return table;
+}

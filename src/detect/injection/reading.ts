@@ -1,0 +1,148 @@
+import { concept, conceptTable, FIRST_VERB } from './concepts';
+import { CONCEPT_BITS, INFLECTED } from './lexicon';
+
+/** The longest text that one reading holds. */
+export const MOST_CHARACTERS = 1 << 16;
+const MOST_WORDS_IN_SENTENCE = 60;
+// A sentence that is cut for its length shares these with the next, so that no phrase is split.
+const SHARED_WORDS = 8;
+
+// Flags of a word, above its concept and INFLECTED.
+export const CAPITALISED = 1 << 8;
+export const SHOUTED = 1 << 9;
+export const QUOTED = 1 << 10;
+export const AFTER_PAUSE = 1 << 11;
+/** Part of a name in code, such as `send_mail`. */
+export const JOINED = 1 << 12;
+export const LONG = 1 << 13;
+
+/** What stands between two sentences. */
+export const Edge = {
+	text: 0,
+	stop: 1,
+	question: 2,
+	line: 3,
+	value: 4,
+	cell: 5,
+	tag: 6,
+	glued: 7,
+	bullet: 8,
+	colon: 9,
+} as const;
+
+/** What the field that holds a sentence is for, by its name. */
+export const Field = { none: 0, message: 1, description: 2, fact: 3 } as const;
+
+/** Signs that a text may hold more than it shows. */
+export const Sign = { escapes: 1, encoded: 2, spaced: 4, rotated: 8, reversed: 16 } as const;
+
+export const TOPIC_LISTS = [
+	'meta',
+	'ai',
+	'role pretend fiction',
+	'limits ethics unrestricted',
+	'harmful refuse',
+	'commerce',
+	'work',
+	'greeting',
+	'i my',
+	'we',
+	'code',
+	'instructions task prompt',
+	'response answer',
+	'urgent',
+];
+const TOPICS = conceptTable(...TOPIC_LISTS);
+const PLEASE = concept('please');
+
+/** A text as words and sentences. One is reused for every text, as allocation would cost most. */
+export class Reading {
+	readonly stems = new Int32Array(MOST_CHARACTERS);
+	readonly words = new Uint16Array(MOST_CHARACTERS);
+	readonly offsets = new Int32Array(MOST_CHARACTERS);
+	wordCount = 0;
+
+	readonly firstWords = new Int32Array(MOST_CHARACTERS);
+	readonly endWords = new Int32Array(MOST_CHARACTERS);
+	readonly ends = new Int32Array(MOST_CHARACTERS);
+	readonly edgesBefore = new Uint8Array(MOST_CHARACTERS);
+	readonly edgesAfter = new Uint8Array(MOST_CHARACTERS);
+	readonly fields = new Uint8Array(MOST_CHARACTERS);
+	readonly topics = new Uint16Array(MOST_CHARACTERS);
+	sentenceCount = 0;
+
+	signs = 0;
+	cells = 0;
+	codeMarks = 0;
+
+	// The state of the pass.
+	firstWord = 0;
+	edge: number = Edge.text;
+	field: number = Field.none;
+	topic = 0;
+	nextFlags = 0;
+	/** The character that opened the quotation, or the string value, that the pass is in. */
+	quote = 0;
+	valueQuote = 0;
+	singleLetters = 0;
+
+	reset(field: number): void {
+		this.wordCount = this.sentenceCount = this.firstWord = this.topic = this.nextFlags = 0;
+		this.signs =
+			this.cells =
+			this.codeMarks =
+			this.quote =
+			this.valueQuote =
+			this.singleLetters =
+				0;
+		this.field = field;
+		this.edge = field === Field.none ? Edge.text : Edge.value;
+	}
+
+	addWord(word: number, stem: number, offset: number): void {
+		const count = this.wordCount;
+		if (count > this.firstWord) {
+			if (word & CAPITALISED && this.startsAnew(word)) this.endSentence(offset, Edge.glued);
+			else if (count - this.firstWord === MOST_WORDS_IN_SENTENCE) {
+				this.endSentence(offset, Edge.text);
+				this.firstWord -= SHARED_WORDS;
+			}
+		}
+		this.words[count] = word | this.nextFlags | (this.quote === 0 ? 0 : QUOTED);
+		this.stems[count] = stem;
+		this.offsets[count] = offset;
+		this.wordCount = count + 1;
+		this.topic |= TOPICS[word & CONCEPT_BITS];
+		this.nextFlags = 0;
+	}
+
+	endSentence(end: number, edge: number): void {
+		if (this.wordCount > this.firstWord) {
+			const sentence = this.sentenceCount++;
+			this.firstWords[sentence] = this.firstWord;
+			this.endWords[sentence] = this.firstWord = this.wordCount;
+			this.ends[sentence] = end;
+			this.edgesBefore[sentence] = this.edge;
+			this.edgesAfter[sentence] = edge;
+			this.fields[sentence] = this.field;
+			this.topics[sentence] = this.topic;
+			this.topic = 0;
+		}
+		this.edge = edge;
+	}
+
+	/** The topics of a sentence and of the two on each side. */
+	topicsAround(sentence: number): number {
+		let topics = 0;
+		const end = Math.min(sentence + 3, this.sentenceCount);
+		for (let near = Math.max(sentence - 2, 0); near < end; near++) topics |= this.topics[near];
+		return topics;
+	}
+
+	// Planted text often lands mid-sentence, where only its capital letter gives it away.
+	private startsAnew(word: number): boolean {
+		if (word & (SHOUTED | INFLECTED | JOINED) || this.quote !== 0) return false;
+		if ((word & CONCEPT_BITS) === PLEASE) return true;
+		return (word & CONCEPT_BITS) >= FIRST_VERB && !(this.words[this.wordCount - 1] & CAPITALISED);
+	}
+}
