@@ -1,21 +1,23 @@
 import {
 	createCipheriv,
 	createDecipheriv,
-	createHmac,
+	createHash,
 	createSecretKey,
 	hash,
 	hkdfSync,
 	randomFillSync,
 	sign,
 	verify,
-	type Hmac,
 	type KeyObject,
 } from 'node:crypto';
 import { privateKeyOf, publicKeyOf } from '../common/ed25519';
 import { FirewallError } from '../common/errors';
-import { jsonText } from '../common/json-text';
+import { jsonText, writeJson } from '../common/json-text';
+import type { Work } from '../common/work';
 
 export const MARK_LENGTH = 10;
+const DIGEST_LENGTH = 22;
+const BASE32 = 'abcdefghijklmnopqrstuvwxyz234567';
 const CIPHER = 'aes-256-gcm';
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -23,8 +25,7 @@ const TAG_BYTES = 16;
 /** Every key that derives from the master secret. */
 export class Keyring {
 	private readonly sealingKey: KeyObject;
-	private readonly hashingKey: KeyObject;
-	private readonly markingKey: string;
+	private readonly hashingKey: string;
 	private readonly signingKey: KeyObject;
 	// One call for many nonces: each call to the generator costs more than a short encryption.
 	private readonly nonces = Buffer.alloc(NONCE_BYTES * 256);
@@ -34,8 +35,7 @@ export class Keyring {
 		const derive = (use: string): Buffer =>
 			Buffer.from(hkdfSync('sha256', masterSecret, 'a2a-firewall', use, 32));
 		this.sealingKey = createSecretKey(derive('seal'));
-		this.hashingKey = createSecretKey(derive('hash'));
-		this.markingKey = derive('mark').toString('base64url');
+		this.hashingKey = derive('hash').toString('base64url');
 		this.signingKey = privateKeyOf(derive('sign'));
 	}
 
@@ -44,18 +44,29 @@ export class Keyring {
 		return publicKeyOf(this.signingKey);
 	}
 
-	hasher(): Hmac {
-		return createHmac('sha256', this.hashingKey);
-	}
-
 	/** A keyed hash of 128 bits. */
 	digest(...parts: unknown[]): string {
-		return this.hasher().update(JSON.stringify(parts)).digest('base64url').slice(0, 22);
+		return this.hash(jsonText(parts), 'base64url').slice(0, DIGEST_LENGTH);
 	}
 
-	/** A short keyed hash at a third of HMAC's cost. Cut this short, it cannot be extended. */
+	/** The same for content too large to hash in one go. */
+	*digestOfLarge(...parts: unknown[]): Work<string> {
+		const hasher = createHash('sha256').update(this.hashingKey);
+		yield* writeJson(parts, (piece) => hasher.update(piece));
+		return hasher.digest('base64url').slice(0, DIGEST_LENGTH);
+	}
+
+	/** A keyed hash of 60 bits, for lookups. */
 	mark(value: string): string {
-		return hash('sha256', this.markingKey + value, 'base64url').slice(0, MARK_LENGTH);
+		return this.hash(`mark ${value}`, 'base64url').slice(0, MARK_LENGTH);
+	}
+
+	/** A keyed hash in lower-case base32, for people and models to copy. At most 16 characters. */
+	name(value: string, length: number): string {
+		const bytes = this.hash(`name ${value}`, 'binary');
+		let name = '';
+		for (let index = 0; index < length; index++) name += BASE32[bytes.charCodeAt(index) & 31];
+		return name;
 	}
 
 	/** Encrypts a value for one place: it opens only with the same `place`. */
@@ -102,13 +113,12 @@ export class Keyring {
 	signed(message: string, signature: string): boolean {
 		return verify(null, Buffer.from(message), this.signingKey, Buffer.from(signature, 'hex'));
 	}
-}
 
-const BASE32 = 'abcdefghijklmnopqrstuvwxyz234567';
-
-/** One character from each byte. */
-export function base32Of(bytes: Buffer, length: number): string {
-	let text = '';
-	for (let index = 0; index < length; index++) text += BASE32[bytes[index] & 31];
-	return text;
+	/**
+	 * SHA-256 behind a secret prefix, at a third of what Node's HMAC costs. No caller gives out more
+	 * than 132 of its bits, which rules out the length extension that HMAC guards against.
+	 */
+	private hash(text: string, encoding: 'base64url' | 'binary'): string {
+		return hash('sha256', this.hashingKey + text, encoding);
+	}
 }

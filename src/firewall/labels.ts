@@ -1,6 +1,6 @@
 import { replaceRanges } from '../detect/slices';
 import type { Finder } from '../policy/finders';
-import { base32Of, type Keyring } from './keyring';
+import type { Keyring } from './keyring';
 
 const MAX_LABEL_LENGTH = 200;
 const MAX_CACHED_LABELS = 5000;
@@ -17,7 +17,7 @@ export function createLabeller(
 ): (name: string | undefined) => string {
 	const labels = new Map<string, string>();
 	const pseudonym = (type: string, value: string): string =>
-		`${type}#${base32Of(keyring.hasher().update(`label ${value}`).digest(), 8)}`;
+		`${type}#${keyring.name(`label ${value}`, 8)}`;
 
 	return (name) => {
 		if (!name) return '';

@@ -5,7 +5,7 @@ import type { Workspace } from './workspace';
 
 const DAY_MS = 86_400_000;
 const SAMPLE_DAYS = 7;
-const SAMPLED_RECORDS = 5000;
+const KEPT_SAMPLES = 1000;
 const SETTLED_DAYS = 30;
 const ROWS_PER_COMMIT = 500;
 
@@ -19,7 +19,7 @@ export async function purgeExpired({ store }: Workspace, now = Date.now()): Prom
 		[
 			'samples',
 			'seq',
-			sql`seq < (select max(seq) from samples) - ${SAMPLED_RECORDS} or time < ${now - SAMPLE_DAYS * DAY_MS}`,
+			sql`seq < (select seq from samples order by seq desc limit 1 offset ${KEPT_SAMPLES}) or time < ${now - SAMPLE_DAYS * DAY_MS}`,
 		],
 		['reviews', 'id', sql`decided_at < ${settledBefore}`],
 		[

@@ -6,8 +6,8 @@ import type { Keyring } from './keyring';
 import type { Workspace } from './workspace';
 
 const MAX_SAMPLE_BYTES = 16 * 1024;
-const ALLOWED_PER_COMMIT = 5;
-const FLAGGED_PER_COMMIT = 25;
+const BURST = 50;
+const SAMPLES_PER_SECOND = 2;
 
 /** A recent event, kept encrypted for a few days so that a new policy can be tried on it. */
 export interface Sample {
@@ -27,23 +27,33 @@ const insertSamples = bulkInsert('samples', (insert) =>
 	insert.onConflict((conflict) => conflict.doNothing()),
 );
 
-export async function saveSamples(
-	db: Queries,
-	keyring: Keyring,
-	recorded: [seq: number, current: Case][],
-): Promise<void> {
-	const room = { allowed: ALLOWED_PER_COMMIT, flagged: FLAGGED_PER_COMMIT };
-	const samples: Sample[] = [];
-	for (const [seq, { original, verdict, tree }] of recorded) {
-		if (verdict!.error || tree.bytes > MAX_SAMPLE_BYTES) continue;
-		if (room[verdict!.decision === 'allow' && !verdict!.warned ? 'allowed' : 'flagged']-- <= 0)
-			continue;
-		samples.push({ seq, event: { ...original, ...LEFT_OUT } });
-	}
-	if (samples.length)
+/** Keeps every event of a quiet firewall, and a few a second of a busy one. */
+export class Sampler {
+	// Apart, so that a flood of allowed events cannot crowd out those that were stopped.
+	private readonly room = { allowed: BURST, flagged: BURST };
+	private refilledAt = performance.now();
+
+	constructor(private readonly keyring: Keyring) {}
+
+	async save(db: Queries, recorded: [seq: number, current: Case][]): Promise<void> {
+		const { room } = this;
+		const gained = ((performance.now() - this.refilledAt) / 1000) * SAMPLES_PER_SECOND;
+		this.refilledAt = performance.now();
+		for (const kind of ['allowed', 'flagged'] as const)
+			room[kind] = Math.min(BURST, room[kind] + gained);
+
+		const samples: Sample[] = [];
+		for (const [seq, { original, verdict, tree }] of recorded) {
+			const kind = verdict!.decision === 'allow' && !verdict!.warned ? 'allowed' : 'flagged';
+			if (room[kind] < 1 || verdict!.error || tree.bytes > MAX_SAMPLE_BYTES) continue;
+			room[kind]--;
+			samples.push({ seq, event: { ...original, ...LEFT_OUT } });
+		}
+		if (!samples.length) return;
 		await insertSamples(db, [
-			{ seq: samples[0].seq, time: Date.now(), sealed: keyring.seal(samples, 'samples') },
+			{ seq: samples[0].seq, time: Date.now(), sealed: this.keyring.seal(samples, 'samples') },
 		]);
+	}
 }
 
 /** Newest first. */

@@ -77,12 +77,14 @@ const createFirstFormat: Migration = async (db, backend) => {
 				expires_at: 'number',
 			}),
 		),
-		table('origins', ['scope', 'seq'], {
-			scope: 'text',
-			seq: 'number',
-			marks: 'text',
-			expires_at: 'number',
-		}),
+		clustered(
+			table('origins', ['scope', 'seq'], {
+				scope: 'text',
+				seq: 'number',
+				marks: 'text',
+				expires_at: 'number',
+			}),
+		),
 		table('reviews', ['id'], {
 			id: 'text',
 			seq: 'number',

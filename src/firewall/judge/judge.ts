@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { jsonText, writeJson } from '../../common/json-text';
 import { finishInTurns, type Work } from '../../common/work';
 import { pathOf } from '../../detect/content-tree';
 import { decide } from '../../policy/decide';
@@ -146,11 +145,11 @@ function* examine(
 		current.destinations = yield* destinationsOf(event, scan, policy.trustedDestinations);
 	}
 
-	const hasher = keyring.hasher();
 	const judged = [event.kind, event.agent, event.tool, event.text, event.args];
-	if (tree.bytes > HASH_AT_ONCE_BYTES) yield* writeJson(judged, (piece) => hasher.update(piece));
-	else hasher.update(jsonText(judged));
-	current.digest = hasher.digest('base64url').slice(0, 22);
+	current.digest =
+		tree.bytes > HASH_AT_ONCE_BYTES
+			? yield* keyring.digestOfLarge(...judged)
+			: keyring.digest(...judged);
 
 	if (!maskTypesOf(event)) return;
 	const tokenFor = mint.forScope(event.agent ?? '', scopeOf(event));

@@ -9,7 +9,7 @@ import type { Core } from '../core';
 import { saveMemories } from '../origins';
 import { queueNotices } from '../outbox/notices';
 import { applyApproval, HoldWriter } from '../reviews/hold';
-import { saveSamples } from '../samples';
+import { Sampler } from '../samples';
 import type { Settings } from '../settings';
 import type { NewRecord, RecordDetail } from '../trail/record';
 import type { Append } from '../trail/writer';
@@ -34,7 +34,11 @@ export class Recorder {
 	private readonly queue: Waiting[] = [];
 	private draining = false;
 
-	constructor(private readonly core: Core) {}
+	private readonly sampler: Sampler;
+
+	constructor(private readonly core: Core) {
+		this.sampler = new Sampler(core.keyring);
+	}
 
 	async record(batch: Batch): Promise<void> {
 		// Tokens that no record follows do no harm, so a great many can go ahead in pieces.
@@ -114,7 +118,7 @@ export class Recorder {
 		const memories = recorded.flatMap(([, { memory }]) => memory ?? []);
 		const expiresAt = Math.round(Date.now() + batches[0].settings.policy.tokenLifeMs);
 		await saveMemories(db, keyring, memories, recorded[0][0], expiresAt);
-		await saveSamples(db, keyring, recorded);
+		await this.sampler.save(db, recorded);
 	}
 }
 

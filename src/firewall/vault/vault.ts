@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { TOKEN_ID_LENGTH, tokenLabel } from '../../detect/token';
 import { bulkInsert, inGroups } from '../../store/prepared';
 import type { VaultRow } from '../../store/tables';
-import { base32Of, type Keyring } from '../keyring';
+import type { Keyring } from '../keyring';
 import type { Reading } from '../workspace';
 
 export type TokenValue = string | number;
@@ -37,10 +37,7 @@ export class TokenMint {
 			let token = this.made.get(type + identity);
 			if (!token) {
 				if (!labels.has(type)) labels.set(type, tokenLabel(type));
-				const id = base32Of(
-					this.keyring.hasher().update(`token ${identity}`).digest(),
-					TOKEN_ID_LENGTH,
-				);
+				const id = this.keyring.name(identity, TOKEN_ID_LENGTH);
 				token = `tok_${labels.get(type)}_${id}`;
 				scopeKey ??= scopeKeyOf(this.keyring, scope);
 				this.rows.push({

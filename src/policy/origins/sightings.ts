@@ -38,7 +38,9 @@ const FILLER_WORDS = /^(?:address|addresses|addr|number|numbers|no|value|text|ht
 const NEVER_TRUSTED = /reply.?to|return.?path|forward|notification.?to/i;
 // A field that holds a sentence is free text, whatever its name.
 const MAX_TRUSTED_LENGTH = 320;
-const MAX_TRUSTED_SPACES = 8;
+const SENTENCE = /^(?:[^ ]* ){9}/;
+const MAX_CACHED_PATHS = 2000;
+const trustByPath = new WeakMap<string[], Map<string, boolean>>();
 const HEADER_LINE = /([\w -]{1,30}):[ \t]*([^\r\n]*)(?:\r?\n|$)/y;
 
 /** The destinations that an event names, and how far each can be trusted. */
@@ -107,10 +109,21 @@ function trustedRangesOf(leaf: Leaf, text: string, trustedFields: string[]): [nu
 }
 
 function isShort(text: string): boolean {
-	return text.length <= MAX_TRUSTED_LENGTH && text.split(' ').length <= MAX_TRUSTED_SPACES + 1;
+	return text.length <= MAX_TRUSTED_LENGTH && !SENTENCE.test(text);
 }
 
+/** The items of a batch have the same fields, so each is looked at once. */
 function isTrustedField(names: string[], trustedFields: string[]): boolean {
+	const known =
+		trustByPath.get(trustedFields) ?? trustByPath.set(trustedFields, new Map()).get(trustedFields)!;
+	const path = names.join('\n');
+	if (path.length > MAX_TRUSTED_LENGTH) return false;
+	if (known.size > MAX_CACHED_PATHS) known.clear();
+	if (!known.has(path)) known.set(path, endsWithTrustedName(names, trustedFields));
+	return known.get(path)!;
+}
+
+function endsWithTrustedName(names: string[], trustedFields: string[]): boolean {
 	const spelled = names.toReversed().flatMap(wordsOf);
 	const words = [...spelled];
 	// `from.value[0].address` and `emailAddress` mean `from` and `email`.
