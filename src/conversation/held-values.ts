@@ -6,9 +6,12 @@ import { mapLeaves } from './map-leaves';
 
 export type TokenValues = Map<string, string | number>;
 
-// Shorter values are everyday text, and those up to the second length count as whole words only.
+// Shorter values are everyday text.
 const SHORTEST_VALUE = 3;
-const LONGEST_WORD = 7;
+// A short number is more likely an amount than the value.
+const SHORTEST_NUMBER = 8;
+// These may be part of another word by chance, so they count as whole words only.
+const WORD_LIKE = /^(?:\p{L}+|.{1,7})$/u;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 
 /**
@@ -47,15 +50,15 @@ export class HeldValues {
 		const find = (this.finder ??= createLiteralFinder(this.byValue.keys()));
 		return mapLeaves(content, (leaf) => {
 			if (typeof leaf === 'number') {
-				const isLong = String(leaf).length > LONGEST_WORD;
+				const isLong = String(leaf).length >= SHORTEST_NUMBER;
 				return (isLong && this.tokenOf(String(leaf), count)) || leaf;
 			}
 			let masked = '';
 			let copied = 0;
 			for (const { start, end } of find(leaf)) {
 				const touchesWord = WORD_CHARACTER.test((leaf[start - 1] ?? '') + (leaf[end] ?? ''));
-				if (touchesWord && end - start <= LONGEST_WORD) continue;
 				const found = leaf.slice(start, end);
+				if (touchesWord && WORD_LIKE.test(found)) continue;
 				masked += leaf.slice(copied, start);
 				masked += this.tokenOf(found, count) ?? this.maskOverlapping(found, count);
 				copied = end;

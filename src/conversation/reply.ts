@@ -1,4 +1,5 @@
 import type { Json } from '../common/json';
+import { ENTITY_TYPES } from '../detect/sensitive/entity-types';
 import { findTokens, restoreValue } from '../detect/token';
 import type { CallerRule, FirewallEvent } from '../policy/event';
 import type { Verdict } from '../policy/verdict';
@@ -29,7 +30,8 @@ const UNREADABLE: CallerRule = {
 const UNKNOWN_TOKEN: CallerRule = {
 	id: 'unknown-token',
 	action: 'block',
-	reason: 'It holds a tok_ placeholder that this conversation never had. Copy it exactly.',
+	reason:
+		'It holds a tok_ placeholder that this conversation does not hold. Copy it exactly, or ask for the value again.',
 };
 
 /** The way back from the model, with the values that its request held and no others. */
@@ -101,14 +103,15 @@ export class Reply {
 		};
 	}
 
-	/** A damaged or invented token. Its label must be one of ours: code may have such names too. */
+	/** A damaged, invented or forgotten token. Other systems' names, such as `tok_visa_…`, are none. */
 	private hasUnknownToken(args: Json): boolean {
-		if (!this.values.size) return false;
+		if (!this.conversation.mask) return false;
 		return findTokens(JSON.stringify(args)).some(
 			({ token, label }) =>
 				!this.values.has(token) &&
 				!this.foreignTokens.has(token) &&
-				[...this.values.keys()].some((held) => held.startsWith(`tok_${label}_`)),
+				(ENTITY_TYPES.some(({ type }) => type === label) ||
+					[...this.values.keys()].some((held) => held.startsWith(`tok_${label}_`))),
 		);
 	}
 }

@@ -53,6 +53,7 @@ export function createScreenings(): Screenings {
 	return new LRUCache({
 		maxSize: MAX_CHARACTERS,
 		ttl: MAX_AGE_MS,
+		ttlResolution: 1000,
 		sizeCalculation: ({ replacement = '', values, foreignTokens }) =>
 			values.reduce(
 				(size, [, value]) => size + String(value).length + ENTRY_OVERHEAD / 3,
@@ -65,9 +66,8 @@ export function createScreenings(): Screenings {
 export function keysOf(passages: Passage[], conversation: Conversation): string[] {
 	const { surface, agent, session, scope, mask, observe } = conversation;
 	const setting = digestOf(JSON.stringify([surface, agent, session, scope, mask, observe]));
-	return passages.map(
-		({ role, content, tool = '' }) =>
-			`${digestOf(textOf(content))}${setting}${role} ${typeof content} ${tool}`,
+	return passages.map(({ role, content, tool = '' }) =>
+		digestOf(`${setting}${role} ${typeof content} ${tool.length} ${tool}${textOf(content)}`),
 	);
 }
 

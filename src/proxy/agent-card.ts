@@ -1,6 +1,7 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 
 import { ProxyError } from './proxy-error';
+import type { UpstreamReply } from './upstreams';
 import { decompressed, readBody } from './wire/http';
 import { objectOf, objectsOf, parseJson, stringOf } from './wire/json';
 
@@ -10,7 +11,7 @@ export function isAgentCard(path: string): boolean {
 
 /** An A2A client calls the address on the agent's card, so the card must name the proxy. */
 export async function relayAgentCard(
-	reply: IncomingMessage,
+	reply: UpstreamReply,
 	client: ServerResponse,
 	upstream: URL,
 ): Promise<void> {

@@ -17,7 +17,7 @@ import { relayScreened, relayUntouched, type Screening } from './relay-reply';
 import { ReplyEditor } from './reply-editor';
 import { RequestEditor } from './request-editor';
 import { plainPath, readsStoredOutput, routeOf, type Route } from './routes';
-import type { Outgoing, Upstream, Upstreams } from './upstreams';
+import type { Outgoing, Upstream, UpstreamReply, Upstreams } from './upstreams';
 import { decompressed, isCompressed, readBody, relayedHeaders } from './wire/http';
 import { parseJson, rewriteJson } from './wire/json';
 
@@ -45,7 +45,6 @@ export class Exchange {
 	private route: Route;
 	/** Kept for an A2A error, which must name the request that it answers. */
 	private rpcId?: JsonObject;
-	private cancel?: () => void;
 
 	constructor(
 		private readonly services: Services,
@@ -56,9 +55,7 @@ export class Exchange {
 		this.path = plainPath(this.url);
 		this.route = routeOf(this.path, request.headers, this.url);
 		response.on('close', () => {
-			if (response.writableFinished) return;
-			this.left.abort();
-			this.cancel?.();
+			if (!response.writableFinished) this.left.abort();
 		});
 	}
 
@@ -66,7 +63,7 @@ export class Exchange {
 		try {
 			const { observe, mask } = await this.services.settings();
 			const { reply, upstream, screening } = await this.forward(observe, mask);
-			const status = reply.statusCode ?? 502;
+			const status = reply.statusCode;
 			if (screening && status < 300) return await relayScreened(reply, this.response, screening);
 			if (status >= 300 && status < 400 && reply.headers.location && !observe) {
 				// The client would follow it with the request as it wrote it.
@@ -77,7 +74,7 @@ export class Exchange {
 			}
 			await relayUntouched(reply, this.response);
 		} catch (error) {
-			this.cancel?.();
+			this.left.abort();
 			this.refuse(ProxyError.from(error));
 		}
 	}
@@ -86,7 +83,7 @@ export class Exchange {
 	private async forward(
 		observe: boolean,
 		mask: MaskLevel,
-	): Promise<{ reply: IncomingMessage; upstream: Upstream; screening?: Screening }> {
+	): Promise<{ reply: UpstreamReply; upstream: Upstream; screening?: Screening }> {
 		const { request, services } = this;
 		const caller = await services.callers.identify(request.headers, this.url);
 		if (/\/\.\.(\/|$)/.test(this.path)) throw new ProxyError(400, 'The path must not hold "..".');
@@ -122,16 +119,15 @@ export class Exchange {
 			this.refuseUnscreened(bytes.length > 0, caller);
 		}
 
-		if (outgoing.body) outgoing.headers['content-length'] = outgoing.body.length;
 		if (caller.subject) await upstream.authorize(outgoing, provider);
-		this.left.signal.throwIfAborted();
-		const reply = await upstream.send(outgoing, (cancel) => (this.cancel = cancel));
+		const reply = await upstream.send(outgoing, this.left.signal);
 		return { reply, upstream, screening };
 	}
 
 	private async textOf(bytes: Buffer): Promise<string> {
-		const plain = isCompressed(this.request)
-			? await readBody(decompressed(this.request, Readable.from(bytes)), unreadable)
+		const { headers } = this.request;
+		const plain = isCompressed(headers)
+			? await readBody(decompressed({ headers, body: Readable.from(bytes) }), unreadable)
 			: bytes;
 		return plain.toString().trimStart();
 	}
@@ -206,10 +202,11 @@ export class Exchange {
 
 	private refuse(error: ProxyError): void {
 		if (this.response.headersSent) return void this.response.destroy();
+		// A client that is still sending reads no answer until it has finished.
+		this.request.resume();
 		const { provider } = this.route;
 		this.response.writeHead(error.status, {
 			'content-type': 'application/json',
-			...(error.status === 413 && { connection: 'close' }),
 			...provider.errorHeaders?.(error),
 		});
 		this.response.end(JSON.stringify(provider.error(error, this.rpcId).data));

@@ -1,4 +1,4 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 
@@ -7,6 +7,7 @@ import type { ReplyFilter } from './formats/format';
 import type { Provider } from './providers';
 import { ProxyError } from './proxy-error';
 import type { ReplyEditor } from './reply-editor';
+import type { UpstreamReply } from './upstreams';
 import { framingOf, serverSentEvents, type Frame, type Framing } from './wire/framing';
 import { decompressed, MAX_BODY_BYTES, readBody, relayedHeaders, tooLarge } from './wire/http';
 import { objectOf, parseJson, rewriteJson, textAfterEdits } from './wire/json';
@@ -23,33 +24,30 @@ export interface Screening {
 	beforeSending(): void;
 }
 
-export async function relayUntouched(
-	reply: IncomingMessage,
-	client: ServerResponse,
-): Promise<void> {
+export async function relayUntouched(reply: UpstreamReply, client: ServerResponse): Promise<void> {
 	const headers = relayedHeaders(reply.headers);
 	if (reply.headers['content-length']) headers['content-length'] = reply.headers['content-length'];
-	await pipeline(reply, client.writeHead(reply.statusCode ?? 502, headers));
+	await pipeline(reply.body, client.writeHead(reply.statusCode, headers));
 }
 
 export async function relayScreened(
-	reply: IncomingMessage,
+	reply: UpstreamReply,
 	client: ServerResponse,
 	screening: Screening,
 ): Promise<void> {
-	const status = reply.statusCode ?? 502;
+	const status = reply.statusCode;
 	const headers = relayedHeaders(reply.headers);
 	const source = decompressed(reply);
 	delete headers['content-encoding'];
 
-	const framing = await framingOf(reply.headers['content-type']);
+	const framing = await framingOf(String(headers['content-type']));
 	if (framing) {
 		client.writeHead(status, headers).flushHeaders();
 		return relayStream(source, client, framing, screening);
 	}
 	const body = await screenWhole(await readBody(source, ProxyError.streamCut), screening);
 	screening.beforeSending();
-	headers['content-length'] = body.length;
+	headers['content-length'] = String(body.length);
 	client.writeHead(status, headers).end(body);
 }
 

@@ -9,6 +9,7 @@ type Role = Passage['role'];
 const TEXT_FIELDS = new Set(['text', 'content', 'refusal', 'title', 'context', 'stdout', 'stderr']);
 const REASONING = new Set<Json>(['thinking', 'redacted_thinking', 'reasoning']);
 const MAX_DEPTH = 20;
+const MAX_PASSAGES = 50_000;
 
 /** Collects a request's passages, and writes their screened contents back where they stood. */
 export class RequestEditor {
@@ -58,6 +59,9 @@ export class RequestEditor {
 	}
 
 	private add(passage: Passage, write: (content: Json) => void): void {
+		if (this.passages.length === MAX_PASSAGES) {
+			throw new ProxyError(413, 'The request holds more than 50,000 texts. Send fewer at a time.');
+		}
 		if (this.maskOnly) passage.role = 'data';
 		this.passages.push(passage);
 		this.writers.push(write);

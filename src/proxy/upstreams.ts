@@ -1,33 +1,27 @@
-import {
-	Agent as HttpAgent,
-	request,
-	type IncomingMessage,
-	type OutgoingHttpHeaders,
-} from 'node:http';
-import { Agent as HttpsAgent } from 'node:https';
+import { Pool, type Dispatcher } from 'undici';
 
 import { KEY_HEADERS, type Caller } from './callers';
 import { BUILT_IN_UPSTREAMS, type ProxyConfig, type UpstreamConfig } from './config';
 import { PROVIDERS, type Provider } from './providers';
 import { ProxyError } from './proxy-error';
+import type { Headers } from './wire/http';
 
 export type Environment = Record<string, string | undefined>;
 
 export interface Outgoing {
 	method: string;
 	url: URL;
-	headers: OutgoingHttpHeaders;
+	headers: Headers;
 	body?: Buffer;
 }
 
 export type Signer = (outgoing: Outgoing) => Promise<void>;
 
-// Below the idle time after which servers commonly close a connection. Their own hint counts too.
-const IDLE_MS = 4_000;
+export type UpstreamReply = Pick<Dispatcher.ResponseData, 'statusCode' | 'headers' | 'body'>;
 
 export class Upstream {
 	readonly base: URL;
-	private readonly agent: HttpAgent;
+	private readonly pool: Pool;
 	private signer?: Promise<Signer>;
 
 	constructor(
@@ -36,8 +30,8 @@ export class Upstream {
 		private readonly options: { home: string; env: Environment },
 	) {
 		this.base = new URL(config.base_url);
-		const Agent = this.base.protocol === 'https:' ? HttpsAgent : HttpAgent;
-		this.agent = new Agent({ keepAlive: true, timeout: IDLE_MS });
+		// A model may think for long. The client decides how long to wait, and cancels by leaving.
+		this.pool = new Pool(this.base.origin, { headersTimeout: 0, bodyTimeout: 0 });
 	}
 
 	/** A base URL that ends in `/v1`, as providers' manuals give it, does not double the path's. */
@@ -68,22 +62,25 @@ export class Upstream {
 		if (key) headers[keyHeader ?? 'authorization'] = keyHeader ? key : `Bearer ${key}`;
 	}
 
-	/** `onStart` gets a way to cancel the call, until the end of its reply. */
-	send(outgoing: Outgoing, onStart: (cancel: () => void) => void): Promise<IncomingMessage> {
-		const { url, method, headers, body } = outgoing;
-		return new Promise((resolve, reject) => {
-			const call = request(url, { method, headers, agent: this.agent }, resolve);
-			call.on('error', ({ code }: NodeJS.ErrnoException) => {
-				const cause = `The upstream "${this.name}" at ${this.base.host} gave no answer (${code}).`;
-				reject(new ProxyError(502, `${cause} Try again, or check its base_url in proxy.json.`));
-			});
-			call.end(body);
-			onStart(() => call.destroy());
-		});
+	async send(
+		{ url, method, headers, body }: Outgoing,
+		signal: AbortSignal,
+	): Promise<UpstreamReply> {
+		try {
+			const path = url.pathname + url.search;
+			const reply = await this.pool.request({ path, method, headers, body, signal });
+			// A failure is for whoever reads the body, and must not end the process before they do.
+			reply.body.on('error', () => {});
+			return reply;
+		} catch (error) {
+			const { code } = error as NodeJS.ErrnoException;
+			const cause = `The upstream "${this.name}" at ${this.base.host} gave no answer (${code}).`;
+			throw new ProxyError(502, `${cause} Try again, or check its base_url in proxy.json.`);
+		}
 	}
 
-	close(): void {
-		this.agent.destroy();
+	close(): Promise<void> {
+		return this.pool.destroy();
 	}
 
 	/** An entry that overrides a built-in upstream uses that one's variable, if it is set. */
@@ -130,8 +127,8 @@ export class Upstreams {
 		);
 	}
 
-	close(): void {
-		for (const upstream of this.byName.values()) upstream.close();
+	async close(): Promise<void> {
+		for (const upstream of this.byName.values()) await upstream.close();
 	}
 
 	/** A default of the operator's own takes all that has no entry, so nothing goes to a cloud unasked. */

@@ -1,7 +1,7 @@
-import { once } from 'node:events';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { ProxyOptions, RunningProxy } from '../../proxy/proxy';
 import { homeOf, withFirewall } from '../home';
+import { stopSignal, wholeNumber } from '../service';
 import { examples, print, remark } from '../terminal';
 
 type Options = Pick<ProxyOptions, 'host' | 'port' | 'mode' | 'agentName'>;
@@ -13,7 +13,7 @@ export function addProxy(program: Command): void {
 		.command('proxy')
 		.description("screen an agent's model traffic: point its base URL here")
 		.option('--host <address>', 'where to listen', '127.0.0.1')
-		.option('--port <number>', 'the port; 0 takes a free one', parsePort, 7080)
+		.option('--port <number>', 'the port; 0 takes a free one', wholeNumber(0, 65_535), 7080)
 		.addOption(
 			new Option(
 				'--mode <mode>',
@@ -37,17 +37,12 @@ export function addProxy(program: Command): void {
 				const options = { host, port, mode, agentName: agentName?.trim() || undefined };
 				const proxy = await startProxy({ ...options, firewall, config, home, env: process.env });
 				firewall.startBackgroundWork(({ message }) => remark(message));
-				const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+				const stopped = stopSignal();
 				await print(banner(proxy, options));
 				await stopped;
 				await proxy.close(GRACE_MS);
 			});
 		});
-}
-
-function parsePort(text: string): number {
-	if (/^\d{1,5}$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
-	throw new InvalidArgumentError('Give a number from 0 to 65535.');
 }
 
 function banner({ url, mode, usesVirtualKeys }: RunningProxy, options: Options): string {

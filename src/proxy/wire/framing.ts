@@ -81,7 +81,7 @@ export const jsonLines: Framing = {
 };
 
 /** Undefined for a reply that is not a stream. */
-export async function framingOf(contentType = ''): Promise<Framing | undefined> {
+export async function framingOf(contentType: string): Promise<Framing | undefined> {
 	if (/event-stream/i.test(contentType)) return serverSentEvents;
 	if (/ndjson/i.test(contentType)) return jsonLines;
 	if (/amazon\.eventstream/i.test(contentType)) return (await import('./aws-events')).awsEvents;

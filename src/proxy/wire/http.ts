@@ -1,8 +1,9 @@
-import type { IncomingHttpHeaders, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 
 import { ProxyError } from '../proxy-error';
+
+export type Headers = Record<string, string | string[] | undefined>;
 
 // Above what any provider takes, images and documents included.
 export const MAX_BODY_BYTES = 100 * 1024 * 1024;
@@ -21,8 +22,8 @@ const DECODERS = new Map<string, () => Transform>([
 ]);
 
 /** The headers that hold beyond one connection, less those that are meant for us. */
-export function relayedHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeaders {
-	const relayed: OutgoingHttpHeaders = {};
+export function relayedHeaders(headers: Headers): Headers {
+	const relayed: Headers = {};
 	for (const name in headers) {
 		if (!OF_ONE_CONNECTION.has(name) && !name.startsWith('x-a2a-firewall-')) {
 			relayed[name] = headers[name];
@@ -31,18 +32,18 @@ export function relayedHeaders(headers: IncomingHttpHeaders): OutgoingHttpHeader
 	return relayed;
 }
 
-export function isCompressed({ headers }: IncomingMessage): boolean {
-	return !/^(identity)?$/i.test(headers['content-encoding'] ?? '');
+export function isCompressed(headers: Headers): boolean {
+	return !/^(identity)?$/i.test(String(headers['content-encoding'] ?? ''));
 }
 
-/** Undoes the compression that the message's headers name. */
-export function decompressed(message: IncomingMessage, source: Readable = message): Readable {
-	if (!isCompressed(message)) return source;
-	const decoder = DECODERS.get(String(message.headers['content-encoding']).toLowerCase());
+/** Undoes the compression that the headers name. */
+export function decompressed({ headers, body }: { headers: Headers; body: Readable }): Readable {
+	if (!isCompressed(headers)) return body;
+	const decoder = DECODERS.get(String(headers['content-encoding']).toLowerCase());
 	if (!decoder)
 		throw new ProxyError(400, 'The content encoding cannot be read. Use gzip, br or none.');
 	// A failure reaches whoever reads the result.
-	return pipeline(source, decoder(), () => {});
+	return pipeline(body, decoder(), () => {});
 }
 
 export function tooLarge(): ProxyError {
@@ -52,13 +53,14 @@ export function tooLarge(): ProxyError {
 /** Events, as an async iterator would cost more than the rest of a small request. */
 export function readBody(source: Readable, broken: () => ProxyError): Promise<Buffer> {
 	return new Promise((resolve, reject) => {
+		if (source.destroyed) return reject(broken());
 		const chunks: Buffer[] = [];
 		let length = 0;
-		source.on('data', (chunk: Buffer) => {
+		source.on('data', function collect(chunk: Buffer) {
 			length += chunk.length;
 			if (length <= MAX_BODY_BYTES) return void chunks.push(chunk);
 			chunks.length = 0;
-			source.pause();
+			source.off('data', collect).pause();
 			reject(tooLarge());
 		});
 		source.on('end', () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));

@@ -15,7 +15,7 @@ export function parseJson(text: string): Json | undefined {
 /** Writes an edited value, with the digits of `original` for ids too long for a JavaScript number. */
 export function rewriteJson(value: Json, original: string): string {
 	const text = JSON.stringify(value);
-	if (!LONG_NUMBER.test(original)) return text;
+	if (!hasLongNumber(value)) return text;
 	const spellings = new Map<string, string[]>();
 	for (const [literal] of original.matchAll(STRING_OR_NUMBER)) {
 		if (literal.startsWith('"') || !LONG_NUMBER.test(literal)) continue;
@@ -25,6 +25,11 @@ export function rewriteJson(value: Json, original: string): string {
 	}
 	if (!spellings.size) return text;
 	return text.replace(STRING_OR_NUMBER, (literal) => spellings.get(literal)?.shift() ?? literal);
+}
+
+function hasLongNumber(value: Json): boolean {
+	if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
+	return typeof value === 'object' && value !== null && Object.values(value).some(hasLongNumber);
 }
 
 /** Call it before editing the value. The result gives the original text unless the value changed. */
