@@ -8,6 +8,7 @@ import type { TokenValues } from './held-values';
 import { mapLeaves } from './map-leaves';
 import { callRefusal, withheldNotice } from './notices';
 import { eventOf, originOf, type Conversation, type Passage } from './passage';
+import type { RestoredValues } from './restored-values';
 import { TextRestorer } from './text-restorer';
 
 export interface ProposedCall {
@@ -41,6 +42,7 @@ export class Reply {
 		readonly values: TokenValues,
 		/** Tokens that the request came with. They are someone else's to restore. */
 		private readonly foreignTokens: Set<string>,
+		private readonly restored: RestoredValues,
 	) {}
 
 	restoreText(text: string): string {
@@ -49,14 +51,14 @@ export class Reply {
 	}
 
 	textRestorer(): TextRestorer {
-		return new TextRestorer(this.values);
+		return new TextRestorer(this.values.size ? (token) => this.giveBack(token) : undefined);
 	}
 
 	/** For a call that something else will judge. `used` collects the values that were put back. */
 	restoreArgs(args: Json, used: Record<string, string | number> = {}): Json {
 		if (!this.values.size) return args;
 		const valueOf = (token: string): string | number | undefined => {
-			const value = this.values.get(token);
+			const value = this.giveBack(token);
 			if (value !== undefined) used[token] = value;
 			return value;
 		};
@@ -87,6 +89,12 @@ export class Reply {
 		return verdicts.map((verdict, index) =>
 			verdict.decision === 'allow' ? undefined : withheldNotice(passages[index], verdict),
 		);
+	}
+
+	private giveBack(token: string): string | number | undefined {
+		const value = this.values.get(token);
+		if (value !== undefined) this.restored.add(this.conversation, token, value);
+		return value;
 	}
 
 	private callEvent({ tool, args }: ProposedCall): FirewallEvent {

@@ -5,6 +5,7 @@ import { HeldValues, type TokenValues } from './held-values';
 import { requestRefusal } from './notices';
 import { eventOf, stopsEverything, type Conversation, type Passage } from './passage';
 import { Reply } from './reply';
+import { RestoredValues } from './restored-values';
 import { createScreenings, keysOf, screeningOf, type Screening } from './screenings';
 
 export type ScreenedRequest =
@@ -26,6 +27,7 @@ const NO_TEXT: Passage = { role: 'user', content: '' };
 /** Screens model requests. It remembers verdicts, so keep one for as long as the firewall. */
 export class Screener {
 	private readonly screenings = createScreenings();
+	private readonly restored = new RestoredValues();
 
 	/** `earlierValues`: those of turns that the provider keeps, and that are not sent again. */
 	async screen(
@@ -47,7 +49,15 @@ export class Screener {
 			(await this.judge(slots.filter(isDue), conversation)) ??
 			(await this.judge(known.filter(isStale), conversation));
 		if (verdict) return { allowed: false, refusal: requestRefusal(verdict), verdict };
-		return assemble(slots.slice(0, passages.length), conversation, earlierValues);
+		const { contents, values, foreignTokens } = assemble(
+			slots.slice(0, passages.length),
+			earlierValues,
+		);
+		return {
+			allowed: true,
+			contents,
+			reply: new Reply(conversation, values, foreignTokens, this.restored),
+		};
 	}
 
 	private slotsOf(passages: Passage[], conversation: Conversation): Slot[] {
@@ -83,6 +93,9 @@ export class Screener {
 			const passedOver = slot.screening?.passedOver;
 			slot.screening = screeningOf(slot.passage, verdicts[index]);
 			slot.screening.passedOver = passedOver;
+			if (slot.passage.role === 'assistant' && conversation.mask) {
+				slot.screening.values.push(...this.restored.within(conversation, slot.passage.content));
+			}
 			this.screenings.set(slot.key, slot.screening);
 		});
 		const refusals = verdicts.filter(
@@ -94,9 +107,8 @@ export class Screener {
 
 function assemble(
 	slots: Slot[],
-	conversation: Conversation,
 	earlierValues: TokenValues | undefined,
-): ScreenedRequest {
+): { contents: Json[]; values: TokenValues; foreignTokens: Set<string> } {
 	const held = new HeldValues();
 	const foreignTokens = new Set<string>();
 	held.add(earlierValues ?? []);
@@ -114,5 +126,5 @@ function assemble(
 		if (content === masked) screening.freeOf = marks[index].digest;
 		return content;
 	});
-	return { allowed: true, contents, reply: new Reply(conversation, held.byToken, foreignTokens) };
+	return { contents, values: held.byToken, foreignTokens };
 }

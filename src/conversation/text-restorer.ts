@@ -1,5 +1,4 @@
 import { restoreTokens, unfinishedTokenStart } from '../detect/token';
-import type { TokenValues } from './held-values';
 
 const HEAD_LENGTH = 64;
 const JSON_START = /^\s*(?:```(?:json)?\s*)?(?:\[\s*)*(?:\{\s*"|\[\s*")/i;
@@ -9,11 +8,12 @@ export class TextRestorer {
 	private head = '';
 	private held = '';
 
-	constructor(private readonly values: TokenValues) {}
+	/** Without `lookUp` there is nothing to restore, and nothing is held back. */
+	constructor(private readonly lookUp?: (token: string) => string | number | undefined) {}
 
 	/** What can be passed on now: all but an ending that may become a token. */
 	push(piece: string): string {
-		if (!this.values.size) return piece;
+		if (!this.lookUp) return piece;
 		if (this.head.length < HEAD_LENGTH) this.head = (this.head + piece).slice(0, HEAD_LENGTH);
 		const text = this.held + piece;
 		const end = unfinishedTokenStart(text);
@@ -29,7 +29,7 @@ export class TextRestorer {
 
 	private restore(text: string): string {
 		return restoreTokens(text, (token) => {
-			const value = this.values.get(token)?.toString();
+			const value = this.lookUp?.(token)?.toString();
 			// Structured output must still parse when a value holds a quote or a line break.
 			return value && JSON_START.test(this.head) ? JSON.stringify(value).slice(1, -1) : value;
 		});

@@ -160,6 +160,17 @@ describe('values', () => {
 		]);
 	});
 
+	it('stay masked in a remembered reply after the message that held them is dropped', async () => {
+		const { pass } = await setUp();
+		const { contents, reply } = await pass([user('Read'), result(`DB_PASSWORD=${PASSWORD}`)]);
+		const token = tokenIn(String(contents[1]));
+		const answer = assistant(reply.restoreText(`I found ${token}.`));
+		const later = await pass([answer, user('Thanks')], { session: 'later' });
+		expect(later.contents[0]).toBe(`I found ${token}.`);
+		expect(later.reply.restoreText(token)).toBe(PASSWORD);
+		expect((await pass([user(token)], { session: 'other' })).reply.restoreText(token)).toBe(token);
+	});
+
 	it('stay out of the trail when a call with them is stopped', async () => {
 		const { firewall, pass } = await setUp();
 		const { contents, reply } = await pass([result(`DB_PASSWORD=${PASSWORD}`)]);
