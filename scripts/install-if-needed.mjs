@@ -3,5 +3,5 @@ import { existsSync } from 'node:fs';
 
 if (!existsSync('node_modules/.package-lock.json')) {
 	console.log('Installing dependencies, this once...');
-	execSync('npm ci --no-audit --no-fund --loglevel=error', { stdio: 'inherit' });
+	execSync('npm ci --prefer-offline --no-audit --no-fund --loglevel=error', { stdio: 'inherit' });
 }

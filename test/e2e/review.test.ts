@@ -1,11 +1,7 @@
-import { join } from 'node:path';
 import type { INode } from 'n8n-workflow';
 import {
 	FIREWALL_CREDENTIAL,
 	firewallNode,
-	freePort,
-	installation,
-	Service,
 	node,
 	readExample,
 	splitItems,
@@ -18,10 +14,12 @@ import {
 	type Link,
 } from './support';
 import { launchChromium, openEditor, screenshotPath } from './support/browser';
+import { useFirewallServer } from './support/firewall-server';
 import { startMailbox } from './support/mailbox';
 
 // The form's sign-in is a page of the editor.
 const n8n = useN8n({ editor: true });
+const WITHOUT_EDITOR = { N8N_DISABLE_UI: 'true' };
 
 const refunds = (...amounts: number[]) => ({
 	refunds: amounts.map((amount) => ({ amount, to: 'noor@example.com' })),
@@ -233,68 +231,52 @@ test('a loop holds twice, and files and earlier items come back with each item',
 	expect(finished.json('Resolve', 1)).toMatchObject([{ amount: 600 }]);
 });
 
-test('decisions, expiry and time-outs all reach their executions after n8n was killed', async () => {
-	const limited = { limitWaitTime: true, resumeAmount: 1, resumeUnit: 'seconds' };
-	const timingOut = await n8n.deploy(example('review-wait-resolve', limited));
-	const timingOutIf = await n8n.deploy(example('review-basic-if', limited));
+test('after n8n was killed, decisions and expiry arrive although no node has run', async () => {
 	const expiring = await n8n.deploy(
 		example('review-wait-resolve'),
 		await withPolicy('review: { expires_hours: 0.002 }'),
 	);
-
 	const decidedWhileDown = await recommended.run(refunds(600));
 	const decidedLater = await recommended.run(refunds(700));
-	const timedOut = await timingOut.run(refunds(800));
-	const timedOutIf = await timingOutIf.run({
-		refunds: [{ amount: 800 }, { amount: 801, body: { decision: 'approve' } }],
-	});
 	const expired = await expiring.run(refunds(900));
 	await n8n.kill();
 	n8n.cli(['review', 'approve', reviewIds(decidedWhileDown)[0]]);
-	await n8n.start({ N8N_DISABLE_UI: 'true' });
+	await n8n.start(WITHOUT_EDITOR);
 
 	expect(amounts(await recommended.finished(decidedWhileDown.id), 'Pay Refund')).toEqual([600]);
 	expect((await expiring.finished(expired.id)).json('Rejected')).toMatchObject([
 		{ amount: 900, _a2aFirewall: { review: { status: 'expired' } } },
 	]);
-	expect(amounts(await timingOut.finished(timedOut.id), 'Rejected')).toEqual([800]);
-	const basic = await timingOutIf.finished(timedOutIf.id);
-	expect(['All Approved', 'Not Approved', 'Blocked'].map((name) => amounts(basic, name))).toEqual([
-		[],
-		[800],
-		[801],
-	]);
 	await decide(decidedLater, 'approve');
 	expect(amounts(await recommended.finished(decidedLater.id), 'Pay Refund')).toEqual([700]);
 });
 
-describe('with a firewall server', () => {
-	let server: Service;
-	let port: number;
-	let apiKey: string;
-	const baseUrl = () => `http://127.0.0.1:${port}`;
-	const credential = () =>
-		n8n.createCredential(FIREWALL_CREDENTIAL, { baseUrl: baseUrl(), apiKey });
-
-	async function serve() {
-		const cli = join(installation().packageFolder, 'dist', 'cli.js');
-		const options = ['--home', join(n8n.userFolder, 'server'), '--port', String(port)];
-		server = await new Service('The server', [process.execPath, cli, 'serve', ...options]).printed(
-			/Listening on/,
-		);
-	}
-
-	beforeAll(async () => {
-		port = await freePort();
-		await serve();
-		apiKey = /Workspace key: (\S+)/.exec(server.log)![1];
+test('a Wait that times out approves nothing, in either recipe', async () => {
+	const limited = { limitWaitTime: true, resumeAmount: 1, resumeUnit: 'seconds' };
+	const withResolve = await n8n.deploy(example('review-wait-resolve', limited));
+	const withIf = await n8n.deploy(example('review-basic-if', limited));
+	const first = await withResolve.run(refunds(800));
+	const second = await withIf.run({
+		refunds: [{ amount: 800 }, { amount: 801, body: { decision: 'approve' } }],
 	});
-	afterAll(() => server.stop());
+	// n8n looks for overdue Waits when it starts, and then only once a minute.
+	await n8n.restart(WITHOUT_EDITOR);
+
+	const resolved = await withResolve.finished(first.id);
+	expect([amounts(resolved, 'Pay Refund'), amounts(resolved, 'Rejected')]).toEqual([[], [800]]);
+	const basic = await withIf.finished(second.id);
+	const ends = ['All Approved', 'Not Approved', 'Blocked'];
+	expect(ends.map((name) => amounts(basic, name))).toEqual([[], [800], [801]]);
+});
+
+describe('with a firewall server', () => {
+	const server = useFirewallServer();
+	let data: { baseUrl: string; apiKey: string };
+	beforeAll(() => void (data = server.credential('workspace')));
 
 	test('the credential test passes with the key, and fails with a wrong one', async () => {
-		const data = { baseUrl: baseUrl(), apiKey };
 		expect(await n8n.testCredential(data)).toMatchObject({ status: 'OK' });
-		expect(await n8n.testCredential({ ...data, apiKey: `${apiKey}x` })).toEqual({
+		expect(await n8n.testCredential({ ...data, apiKey: `${data.apiKey}x` })).toEqual({
 			status: 'Error',
 			message: expect.stringMatching(/key/i),
 		});
@@ -302,17 +284,17 @@ describe('with a firewall server', () => {
 
 	test('three items are held, the server is killed, and the two approved in the dashboard go on', async () => {
 		const deployment = await n8n.deploy(example('review-wait-resolve'), {
-			[FIREWALL_CREDENTIAL]: await credential(),
+			[FIREWALL_CREDENTIAL]: await n8n.createCredential(FIREWALL_CREDENTIAL, data),
 		});
 		const waiting = await deployment.run(refunds(600, 700, 800));
 		await server.stop('SIGKILL');
-		await serve();
+		await server.start();
 
 		const browser = await launchChromium();
 		try {
 			const page = await browser.newPage();
-			await page.goto(`${baseUrl()}/reviews`);
-			await page.getByLabel('Workspace key').fill(apiKey);
+			await page.goto(`${server.url}/reviews`);
+			await page.getByLabel('Workspace key').fill(data.apiKey);
 			await page.getByRole('button', { name: 'Sign in' }).click();
 			for (const [index, name] of ['Approve', 'Reject', 'Approve'].entries()) {
 				const card = page.locator(`[data-review="${reviewIds(waiting)[index]}"]`);
