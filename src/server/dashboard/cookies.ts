@@ -22,6 +22,13 @@ export class SealedCookie<Value> {
 		}
 	}
 
+	/** Reads it once. */
+	take(c: Visit): Value | undefined {
+		const value = this.read(c);
+		if (value) this.clear(c);
+		return value;
+	}
+
 	write(c: Visit, value: Value): void {
 		const expiresAt = Date.now() + this.lifeSeconds * 1000;
 		const sealed = c.var.firewall.core.keyring.seal([value, expiresAt], `cookie ${this.purpose}`);

@@ -6,9 +6,15 @@ import type { Firewall } from '../../firewall/firewall';
 import { assets } from './assets';
 import { ChainWatch } from './chain-watch';
 import type { DashboardEnv } from './context';
+import { agentPages } from './pages/agents';
 import { errorPage } from './pages/error';
+import { keyPages } from './pages/keys';
+import { overviewPage } from './pages/overview';
+import { policyPages } from './pages/policy';
 import { reviewPages } from './pages/reviews';
+import { sessionPages } from './pages/session';
 import { signInPages, signOut } from './pages/sign-in';
+import { trailPages } from './pages/trail';
 import { readForm, requireSession } from './session';
 
 // The largest policy, once a form has percent-encoded it.
@@ -39,7 +45,16 @@ export function createDashboard(firewall: Firewall): Hono {
 	});
 
 	const open = signInPages();
-	const signedIn = [reviewPages, signOut];
+	const signedIn = [
+		overviewPage,
+		reviewPages,
+		trailPages,
+		sessionPages,
+		agentPages,
+		policyPages,
+		keyPages,
+		signOut,
+	];
 	const app = new Hono<DashboardEnv>().onError(errorPage);
 	// Path by path, because the API shares the root.
 	for (const path of pathsOf([open, ...signedIn])) app.use(path, prepare, limitForms, readForm);

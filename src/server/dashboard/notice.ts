@@ -30,7 +30,5 @@ export async function change(
 }
 
 export function takeNotice(c: Visit): Notice | undefined {
-	const notice = noticeCookie.read(c);
-	if (notice) noticeCookie.clear(c);
-	return notice;
+	return noticeCookie.take(c);
 }

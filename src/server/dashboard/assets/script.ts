@@ -34,8 +34,11 @@ function step(by) {
 let lastKey;
 addEventListener('keydown', (event) => {
 	const { key, target } = event;
-	if (key === 'Enter' && (event.ctrlKey || event.metaKey))
-		return one('[data-default]', target.closest('section') ?? target)?.click();
+	const usual = one('[data-default]', target.closest('section') ?? target);
+	if (key === 'Enter' && usual && (event.ctrlKey || event.metaKey || target.matches('input'))) {
+		event.preventDefault();
+		return usual.click();
+	}
 	if (target.matches('input, textarea, select')) {
 		if (key === 'Escape') (target.closest('[data-stop]') ?? target).focus(), target.blur();
 		return;
@@ -98,6 +101,7 @@ if (editor) {
 		number();
 		// What was checked is no longer what stands in the editor.
 		one('#preview')?.remove();
+		one('[data-default]').classList.add('primary');
 	});
 	for (const button of all('[data-line]')) {
 		button.addEventListener('click', () => {

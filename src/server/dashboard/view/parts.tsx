@@ -134,3 +134,57 @@ export const agentLink = (agent: string): Child =>
 
 export const sessionLink = (name: string): Child =>
 	name && <a href={link('session', { name })}>{name}</a>;
+
+interface SelectProps {
+	label: string;
+	name: string;
+	/** Pairs of value and label. */
+	options: string[][];
+	chosen?: string;
+}
+
+export function Select({ label, name, options, chosen }: SelectProps): JSX.Element {
+	return (
+		<label>
+			{label}
+			<select name={name}>
+				{options.map(([value, text]) => (
+					<option value={value} selected={value === chosen}>
+						{text}
+					</option>
+				))}
+			</select>
+		</label>
+	);
+}
+
+/** For code. Browsers drop one line break at its start, so it is given one to drop. */
+export function TextArea({
+	text,
+	...attributes
+}: { text: string } & JSX.IntrinsicElements['textarea']): JSX.Element {
+	return (
+		<textarea class="code" spellcheck={false} autocapitalize="none" {...attributes}>
+			{`\n${text}`}
+		</textarea>
+	);
+}
+
+export function Table(
+	props: PropsWithChildren<{ class: string; headings: string[] }>,
+): JSX.Element {
+	return (
+		<div class="card flush">
+			<table class={props.class}>
+				<thead>
+					<tr>
+						{props.headings.map((heading) => (
+							<th>{heading}</th>
+						))}
+					</tr>
+				</thead>
+				<tbody>{props.children}</tbody>
+			</table>
+		</div>
+	);
+}

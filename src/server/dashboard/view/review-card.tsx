@@ -39,7 +39,7 @@ export function ReviewCard({ review, whole }: { review: Review; whole?: boolean 
 	const ownPage = link('review', { id });
 	return (
 		<article class="card review stack" data-review={id} data-stop tabindex={-1}>
-			<header>
+			<header class="titled">
 				<Outcome of={status} />
 				<h2>{whole ? titleOf(review) : <a href={ownPage}>{titleOf(review)}</a>}</h2>
 				<span class="quiet small">
