@@ -1,5 +1,3 @@
-import vard from '@andersmyrmel/vard';
-import { Redactor } from '@redactpii/node';
 import { finish } from '../src/common/work';
 import { findHiddenText } from '../src/detect/hidden-text';
 import { findInjection } from '../src/detect/injection';
@@ -43,6 +41,9 @@ async function compareWithPeers(bytes: number, count: number): Promise<string[]>
 				if (result instanceof Promise) await result;
 			}
 		})) / count;
+	// Both peers are ES modules only.
+	const { default: vard } = await import('@andersmyrmel/vard');
+	const { Redactor } = await import('@redactpii/node');
 	// Without an API key, the redactor sends nothing anywhere.
 	const redactor = new Redactor({ apiKey: null });
 	const guard = vard.moderate().maxLength(2 * bytes);

@@ -2,6 +2,7 @@ import { availableParallelism, cpus } from 'node:os';
 
 /** A suite prints Markdown to standard output, and progress to standard error. */
 const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
+	detect: () => import('./detect'),
 	proxy: () => import('./proxy'),
 };
 

@@ -1,5 +1,5 @@
 import { ALPHANUMERIC, at, CASED, DIGIT, hashWord, kindAt, LETTER, LOWER } from './characters';
-import { matchEnd, skip, skipBack, UNSPACED, UPPER } from './characters';
+import { LETTERS, matchEnd, skip, skipBack, UNSPACED, UPPER } from './characters';
 import { contextAt } from './context';
 import { Phrases } from './phrases';
 import { report, type Scan } from './scan';
@@ -23,6 +23,8 @@ const LEADS_TO_ADDRESS = new Phrases({
 	count: `top chapter section page step version figure table level round season episode part windows
 		january february march april may june july august september october november december`,
 });
+
+const LEADING_TYPES = new Phrases(forms.LEADING_TYPES);
 
 const NEXT_NUMBER = /\d+/g;
 const MOST_STREET_WORDS = 5;
@@ -82,13 +84,36 @@ function englishStreetEnd(scan: Scan, start: number, nameStart: number): number 
 	return lead === 'place' || townFollows || (nameStart - start > 3 && !isYear) ? streetEnd : -1;
 }
 
+/** The end of the street at `start` whose type comes first: "rue de la Paix", "Calle Mayor". */
+function typeFirstStreetEnd(text: string, start: number, followsNumber: boolean): number {
+	let typeEnd = skip(text, start, CASED);
+	let kind = LEADING_TYPES.of(hashWord(text, start, typeEnd));
+	if (!kind && './'.includes(at(text, typeEnd)))
+		kind = LEADING_TYPES.of(hashWord(text, start, ++typeEnd));
+	if (!kind || (!followsNumber && (kind === 'afterNumber' || kind === 'alsoEnglish'))) return -1;
+	if (kind === 'alsoEnglish' && kindAt(text, start) & UPPER && !text.startsWith(' d', typeEnd))
+		return -1;
+	const end = matchEnd(forms.NAME_AFTER_TYPE, text, typeEnd);
+	if (kindAt(text, start) & UPPER) return end;
+	if (end < 0)
+		return kind === 'french' && followsNumber
+			? matchEnd(forms.SMALL_NAME_AFTER_TYPE, text, typeEnd)
+			: -1;
+	const isVia = text.startsWith('via ', start);
+	if (followsNumber) return kind === 'any' || isVia ? -1 : end;
+	// "abita in via Roma 15", but "connect via Bluetooth 5".
+	const isItalian =
+		isVia && (text.endsWith(' in ', start) || text.lastIndexOf(' ', end - 1) > typeEnd);
+	return kind !== 'capitalised' || isItalian ? end : -1;
+}
+
 function findNumberFirst(scan: Scan, start: number): number {
 	const { text } = scan;
 	const nameStart = matchEnd(forms.HOUSE_NUMBER, text, start);
 	if (nameStart < 0) return -1;
-	let end = matchEnd(forms.FRENCH_STREET, text, nameStart);
-	if (end < 0 && !(kindAt(text, nameStart) & LOWER)) end = englishStreetEnd(scan, start, nameStart);
-	if (end < 0 && nameStart - start > 2) end = matchEnd(forms.TYPE_THEN_NAME, text, nameStart);
+	let end = kindAt(text, nameStart) & LOWER ? -1 : englishStreetEnd(scan, start, nameStart);
+	const typeStart = matchEnd(forms.BIS_OR_TER, text, nameStart);
+	end = Math.max(end, typeFirstStreetEnd(text, typeStart, true));
 	if (end < 0 && !(kindAt(text, nameStart) & UPPER)) end = smallStreetEnd(text, nameStart);
 	if (end < 0) return -1;
 	end = matchEnd(forms.AFTER_STREET, text, end);
@@ -112,7 +137,10 @@ function findNumberLast(scan: Scan, number: number): number {
 		} else if (!(kind & DIGIT && hasCapital) && !" .,-'’/°º#".includes(text[index])) break;
 	}
 	for (const start of hasCapital ? starts.reverse() : []) {
-		let end = matchEnd(forms.STREET_THEN_NUMBER, text, start);
+		const nameEnd = typeFirstStreetEnd(text, start, false);
+		let end = nameEnd < 0 ? -1 : matchEnd(forms.NUMBER_AFTER_NAME, text, nameEnd);
+		if (end < 0 && kindAt(text, start) & UPPER)
+			end = matchEnd(forms.STREET_THEN_NUMBER, text, start);
 		if (
 			end < 0 &&
 			kindAt(text, start) & UPPER &&
@@ -147,9 +175,11 @@ export function findAddresses(scan: Scan): void {
 }
 
 // eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
-const STREET_LINE = /(?:[^\n\r"',;|<>{}=@:\x01]|'(?=\p{L})){3,100}(?:, ?\d{1,4}[a-z]?(?=,|$))?/uy;
+const STREET_LINE =
+	/(?:[^\n\r"',;|<>{}=@:\x01]|'(?=[A-Za-zÀ-ÿ])){3,100}(?:, ?\d{1,4}[a-z]?(?=,|$))?/y;
 const HAS_HOUSE_NUMBER = /(?<![\w.])\d{1,6}[A-Za-z]?(?![\w.])/;
-const HOST_OR_CODE = /^(?!\p{Lu}\p{Ll}{7,}$)\S*$|^(?:[Uu]nknown|[Nn]ot? |[Ss]ame )/u;
+const HAS_WORD = new RegExp(`[${LETTERS}]{3}`);
+const HOST_OR_CODE = /^(?![A-ZÀ-Ž][a-zß-ž]{7,}$)\S*$|^(?:[Uu]nknown|[Nn]ot? |[Ss]ame )/;
 
 /** Reports the street line of a value that a key or field calls an address, whatever its form. */
 export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean): void {
@@ -163,7 +193,7 @@ export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean)
 		return;
 	const line = text.slice(start, end).trimEnd();
 	const isUnspaced = kindAt(text, start) & UNSPACED;
-	if (!isUnspaced && (HOST_OR_CODE.test(line) || !/\p{L}{3}/u.test(line))) return;
+	if (!isUnspaced && (HOST_OR_CODE.test(line) || !HAS_WORD.test(line))) return;
 	const wordCount = line.split(' ').length;
 	const hasStreetType = /plain|other/.test(
 		STREET_WORDS.of(hashWord(line, line.lastIndexOf(' ') + 1)) ?? '',

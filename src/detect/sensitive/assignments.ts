@@ -1,4 +1,4 @@
-import { ALPHANUMERIC, at, kindAt, matchEnd, skipBack } from './characters';
+import { ALPHANUMERIC, at, kindAt, LETTERS, matchEnd, skipBack } from './characters';
 import { contextAt, type Label } from './context';
 import { findIpv6 } from './ip-address';
 import { findLabelledValue, isSecretLabel } from './labelled-values';
@@ -17,7 +17,9 @@ const ENCLOSED_VALUE: Record<string, RegExp | undefined> = {
 const BARE_VALUE = /(?:(?![&;,]\w{1,30}=|<\/)[^\s"'`]|'(?=\w)){0,4096}/y;
 const REST_OF_LINE = /[^\r\n"]{1,60}(?<! )(?= {0,9}(?:$|[\r\n]))/y;
 const CALL_OR_INDEX = /^[A-Za-z_$][\w$.]*[([](?:$|[\w.$]*[)\]]+$)/;
-const WORD_OR_MEMBER = /^[\p{L}_$-]+(?:(?:\.|->|::|\?\.)[\p{L}_$]+\d?)*$/u;
+const WORD_OR_MEMBER = new RegExp(
+	String.raw`^[${LETTERS}_$-]+(?:(?:\.|->|::|\?\.)[A-Za-z_$]+\d?)*$`,
+);
 const NAMES_A_VARIABLE =
 	/pass|pwd|^(?:self|this|config|settings|args|opts|options|env|process|os)\b/i;
 const ENDS_SETTING = /[ \t]{0,40}(?:$|[\r\n"#])/y;

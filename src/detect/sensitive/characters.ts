@@ -9,7 +9,11 @@ export const CASED = UPPER | LOWER;
 export const LETTER = CASED | CASELESS;
 export const ALPHANUMERIC = DIGIT | LETTER;
 
+/** For character classes: letters of any script and a few rare symbols. `\p{L}` is slow to compile. */
+export const LETTERS = 'A-Za-z\\xc0-\\xd6\\xd8-\\xf6\\xf8-\\u060b\\u0620-\\u1fff\\u3040-\\ud7af';
+
 const KNOWN = 128;
+const LETTER_OR_MARK = String.raw`[\p{L}\p{Mn}\p{Mc}]`;
 const UNSPACED_SCRIPT = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
 const STROKED: Record<string, string> = { ł: 'l', ø: 'o', đ: 'd', ı: 'i' };
 
@@ -23,9 +27,10 @@ function describe(code: number): number {
 	if (code >= 48 && code <= 57) kind = DIGIT;
 	else if (lower !== character) kind = UPPER;
 	else if (character.toUpperCase() !== character) kind = LOWER;
+	else if (code < 0x300 || code >= 0xfe00) kind = 0;
 	else if (UNSPACED_SCRIPT.test(character)) kind = UNSPACED;
-	else if (code > 0x2ff && /[\p{L}\p{Mn}\p{Mc}]/u.test(character) && code < 0xfe00) kind = CASELESS;
-	const folded = kind & CASED ? (STROKED[lower] ?? lower.normalize('NFD')) : character;
+	else if (new RegExp(LETTER_OR_MARK, 'u').test(character)) kind = CASELESS;
+	const folded = kind & CASED && code > 0x7f ? (STROKED[lower] ?? lower.normalize('NFD')) : lower;
 	return (traits[code] = KNOWN | kind | (folded.charCodeAt(0) << 8));
 }
 
@@ -67,7 +72,8 @@ export function skipBack(text: string, index: number, kinds: number): number {
 export function hashWord(text: string, start = 0, end = text.length, following = 0x1c9dc5): number {
 	let hash = following;
 	for (let index = end - 1; index >= start; index--) {
-		hash = Math.imul(hash ^ (kindAt(text, index) >> 8), 0x2c9277b5) & 0x3fffffff;
+		const code = charCodeAt.call(text, index);
+		hash = Math.imul(hash ^ ((traits[code] || describe(code)) >> 8), 0x2c9277b5) & 0x3fffffff;
 		hash ^= hash >> 15;
 	}
 	return hash;

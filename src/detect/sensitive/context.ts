@@ -24,6 +24,8 @@ export interface Context {
 const REACH = 64;
 /** A label without a colon names the next line only if it has its own line, as on a form. */
 const ALONE_ON_LINE = /(?<=(?:^|\n)[A-Za-z ]{1,24})/y;
+/** In prose, these are labels only in capitals. */
+const ALSO_A_WORD = /^(?:[Ee]in|[Tt]in|[Nn]ie?|[Ss]in|[Nn]as|[Pp]an|[Dd]l|[Ss]s|[Rr]g|[Aa]ba)$/;
 const MAX_CACHED_FIELDS = 5000;
 
 const LABELS = new Phrases(VOCABULARY);
@@ -56,11 +58,14 @@ export function contextAt(
 			const isNumber = kindAt(text, start) & DIGIT;
 			// A digit that ends a key, as in `phone2`, only counts the keys.
 			const counter = end - start === 1 && (inKey || index === text.length);
-			const label = isNumber
+			let label: Label | undefined = isNumber
 				? counter
 					? 'filler'
 					: undefined
 				: LABELS.endingWith(text, start, end);
+			const isInProse = !inKey && index < text.length;
+			if (label && isInProse && end - start <= 3 && ALSO_A_WORD.test(text.slice(start, end)))
+				label = undefined;
 			if (label === undefined || (!directOnly && namesOnly(label))) direct = false;
 			else if (label === 'date_of_birth' && sawNumber) return undefined;
 			else if (label !== 'filler') return { label, direct };

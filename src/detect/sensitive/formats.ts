@@ -75,7 +75,7 @@ const DATE = new RegExp(
 
 /** Groups of letters and digits; a group after a space has a digit in it or is a check letter. */
 const CODE =
-	/(?:[A-Z]{1,5}[ -])?[A-Za-z]{0,9}\d[A-Za-z\d]{0,25}(?:[-./][A-Z\d]{1,12}| [A-Z]{0,2}\d[A-Z\d]{0,11}| [A-D](?! [a-z])){0,7}/;
+	/(?!\d{1,9}\.\d{1,9}(?![\d.-])|20\d\d[/-]20\d\d\b)(?:[A-Z]{1,5}[ -])?[A-Za-z]{0,9}\d[A-Za-z\d]{0,25}(?:[-./][A-Z\d]{1,12}| [A-Z]{0,2}\d[A-Z\d]{0,11}| [A-D](?! [a-z])){0,7}/;
 
 const anyCode = (type: string): Format =>
 	format(type, CODE, (value) => {

@@ -37,7 +37,7 @@ export function isPassword(value: string): boolean {
 /** `slackOAuth2Api`: nearly all of it is words. */
 function isIdentifier(value: string): boolean {
 	if (!/^[A-Za-z]+\d{0,2}[A-Za-z]*$/.test(value.slice(0, 80)) || !/[A-Z]/.test(value)) return false;
-	return value.replace(/[A-Z]?[a-z]{3,}/g, '').length < value.length * 0.4;
+	return value.replace(/[A-Za-z][a-z]{2,}/g, '').length < value.length * 0.3;
 }
 
 /** Generated keys switch between digits, capitals and small letters far more often than words. */

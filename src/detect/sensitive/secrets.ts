@@ -88,6 +88,8 @@ const PASSWORD_CUE =
 const SAID_PASSWORD =
 	// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
 	/((?: (?:for|of|on|to) [^\n\x01]{1,40}?(?= is ))?(?: (?:is|was|to|as|now|set|reset|changed|has|been|will|be|ist|lautet|est|es|é|è)){0,4}:? ?[ (]["'`“‘]?)([^\s"'`”’\x01]{4,100})/y;
+const TECHNICAL_TERM =
+	/^[-[]|^\d+-?[a-z]+$|\]\(|^[a-z]+:|^(?:sha|aes|md|pbkdf|argon|[bs]crypt|base|utf|rsa|ntlm|oauth)[-v]?\d/i;
 const USER_AND_PASSWORD = /(["']?[\w.@-]{1,64}:)([\w!#$%&*+.=?@^~-]{4,100})(?![\w/:])/y;
 const BASIC_CREDENTIALS = /()([A-Za-z\d+/]{8,400}={0,2})/y;
 
@@ -121,7 +123,7 @@ function findAnnouncedPasswords(scan: Scan): void {
 
 function isUnlikeProse(value: string, lead: string): boolean {
 	if (/^\d+$/.test(value)) return / (?:is|ist|est|es) $/.test(lead);
-	if (value.length < 6 || /^[-[]|^\d+-?[a-z]+$|\]\(|:\/\//.test(value)) return false;
+	if (value.length < 6 || TECHNICAL_TERM.test(value)) return false;
 	return /\d|.[#$%&*+@^_!].|[a-z][A-Z].*[a-z][A-Z]/.test(value) && /[A-Za-z]/.test(value);
 }
 

@@ -61,44 +61,50 @@ export const NUMBERED_ROAD =
 	/(?:Broadway|(?:County Road|State Route|Highway|Hwy|Route) \d{1,4})\b/y;
 
 const LINK = String.raw`(?:(?:de|du|des|del|della|delle|dei|degli|di|da|do|dos|das|la|las|le|les|los|el|al|e|y|aux?|von|van|der|den|i|św\.|gen\.|ks\.|Dr\.|[A-Z]\.) |(?:[dl]|dell)['’])`;
-const LINKED_NAMES = String.raw`${LINK}{0,3}(?:\d{1,2} ${LINK}?)?${NAME}(?: ${LINK}{0,2}${NAME}){0,4}`;
-const FRENCH_TYPE =
-	inAnyCase(`rue avenue av. boulevard bd bd. chemin allée impasse quai place route cours
-	passage voie ruelle chaussée square faubourg`);
+const LINKED_NAMES = String.raw`${LINK}{0,4}(?:\d{1,2} ${LINK}?)?${NAME}(?: ${LINK}{0,2}${NAME}){0,4}`;
 
-/** "12 bis, rue de la Paix". */
-export const FRENCH_STREET = new RegExp(
-	String.raw`(?:(?:bis|ter),? )?(?:${FRENCH_TYPE} ${LINKED_NAMES}|(?:rue|impasse|allée|chemin) ${LINK}{0,3}[${SMALL}-]{3,30})`,
-	'y',
-);
+/** Street types that come before the name. A word that is listed with a mark needs it. */
+export const LEADING_TYPES = {
+	/** These follow the house number, and their names may be typed in lower case. */
+	french: 'rue impasse allée chemin',
+	/** These follow the house number only. */
+	afterNumber: 'bd bd. quai cours voie ruelle chaussée faubourg',
+	/** The same, but English too: "10 Square Miles". */
+	alsoEnglish: 'place route passage square',
+	/** With a small letter, these are ordinary words unless they follow the house number. */
+	capitalised: 'via largo avenue boulevard',
+	any: `calle c/ avenida avda. av. paseo plaza camino carretera carrer carrera ronda travesía pasaje
+		rambla bulevar blvd. carr. ctra. prol. prolongación privada cerrada retorno circuito cuesta bajada
+		senda urbanización polígono glorieta callejón calzada viale piazza piazzale corso vicolo strada
+		contrada borgo rotonda lungomare salita rua travessa praça alameda estrada rodovia beco ladeira
+		calçada marginal ul. ulica ulicy al. aleja aleje alei pl. plac os. osiedle skwer bulw. bulwar rondo
+		náměstí str. bulevardul jalan jl. ул. улица проспект пр. пер.`,
+};
 
-const LEADING_TYPE = `(?:${inAnyCase(`calle c/ avenida avda. av. paseo plaza camino carretera carrer carrera ronda
-	travesía pasaje rambla bulevar blvd. carr. ctra. prol. prolongación privada cerrada retorno circuito
-	cuesta bajada senda urbanización polígono borgo rotonda lungomare salita beco ladeira calçada marginal
-	skwer bulw. bulwar rondo náměstí bulevardul glorieta callejón calzada viale piazza piazzale corso vicolo strada contrada rua
-	travessa praça alameda estrada rodovia rue chemin ul. ulica ulicy al. aleja aleje alei pl. plac os.
-	osiedle str. jalan jl. ул. улица проспект пр. пер.`)}|Via|VIA|Largo|Avenue|Boulevard|via(?= ${NAME} ${NAME})|(?<= in )via)`;
+export const BIS_OR_TER = /(?:(?:bis|ter),? )?/y;
+/** "de la Paix", "Jana Pawła II". */
+export const NAME_AFTER_TYPE = new RegExp(` ?${LINKED_NAMES}`, 'y');
+export const SMALL_NAME_AFTER_TYPE = new RegExp(` ${LINK}{0,4}[${SMALL}-]{3,30}`, 'y');
+
 const ENDING = `straße strasse str. str gasse weg allee platz damm ufer chaussee steig pfad straat laan gracht
-	plein kade dijk singel dreef gatan gata vägen gränd vej gade veien vegen katu kuja polku allén stigen torget vänget vænget stræde bakken
+	plein kade dijk singel dreef gatan gata vägen gränd vej gade veien svei vegen katu kuja polku allén stigen torget vänget vænget stræde bakken
 	steeg hof markt graben`;
 const SEPARATE_TYPE = inAnyCase(
 	'straße strasse str. gasse weg allee platz damm ring ufer landstraße utca út caddesi sokak',
 );
 const LATE_HOUSE = String.raw`(?:,? |(?<=\.))(?:(?:[Nn][º°o]\.?|[Nn]r?\.|núm\.|número|д\.|#) ?)?\d{1,4}(?:[A-Za-z]|-\d{1,4}| [a-h](?=,))?(?:/\d{1,4}[A-Za-z]?|,? (?:m\.|lok\.|кв\.|apto\.?) ?\d{1,4})?(?![\w%]|[.,:]\d)`;
 
-/** Forms in which the number comes last: "Hauptstraße 5", "Calle Mayor, 12", "ul. Długa 5/7". */
+export const NUMBER_AFTER_NAME = new RegExp(LATE_HOUSE, 'y');
+
+/** Forms that end in their type and number: "Hauptstraße 5", "Berliner Allee 12". */
 export const STREET_THEN_NUMBER = new RegExp(
 	`(?:${[
-		`${LEADING_TYPE} ?${LINKED_NAMES}`,
 		`(?:(?:Alte|Neue|Große|Kleine|Lange|Oude|Nieuwe|Van|Södra|Norra|Östra|Västra|Nordre|Søndre|Østre|Vestre) )?(?:${NAME}(?:${anyOf(ENDING)}|(?<=[ns])ring|(?<=n)tie)|${NAME}[ -]${SEPARATE_TYPE})`,
 		String.raw`(?:Am|An der|An den|Auf dem|Auf der|Im|In der|Zum|Zur|Unter den) ${NAME}(?: ${NAME})?(?= \d{1,3}(?:[a-h]\b|,? \d{4,5} [${CAPITAL}]|, [${CAPITAL}]))`,
 		String.raw`${NAME}(?= \d{1,3}[a-z]?[,\n] ?(?:\d{5}|\d{4} ?[A-Z]{2}|\d\d-\d{3}) [${CAPITAL}][${SMALL}])`,
 	].join('|')})${LATE_HOUSE}`,
 	'y',
 );
-
-/** "4628 Avenida Paulista", as such addresses are often rewritten in English. */
-export const TYPE_THEN_NAME = new RegExp(`(?=[A-Z])${LEADING_TYPE} ${LINKED_NAMES}`, 'y');
 
 /** Any name before a number, for use after words such as "lives at". */
 export const NAME_THEN_NUMBER = new RegExp(

@@ -40,6 +40,7 @@ describe('numbers before capitalised words', () => {
 		In 2008 Wall Street crashed.
 		Chapter 7 High Court decisions
 		connect via Bluetooth 5 or Windows 11
+		It covers 10 Square Miles.
 		During 2020 and Spring 2021 sales rose.
 		a 4 lane road with 2 way street parking
 		email address: none given

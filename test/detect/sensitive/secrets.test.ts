@@ -122,6 +122,8 @@ describe('not secrets', () => {
 		["the password is ",true]
 		connect(password=config.db, token=self.token2)
 		OPENAI_API_KEY=sk-proj-your-own-key-goes-right-here
+		password (SHA-256) and password bcrypt2 hashing
+		exports.GetResponseOAuth2Api = GetResponseOAuth2Api;
 		PWD=/home/app/site
 		The secret: patience.
 		the "password" field and the password "reset" link

@@ -34,6 +34,7 @@ describe('look-alikes', () => {
 		081109 203615 148 INFO Received block blk_-6952295868487656571
 		Chrome/68.7.16.16
 		barcode 4006381333931, row 6967 820 568 3911 2337, sum 78 635 389 277
+		ein 123456 Euro Betrag, account 2023/2024
 		scores 10 20 30 05 12 44 18 09 33 21
 	`);
 });

@@ -1,14 +1,14 @@
-import { CASED, kindAt, LETTER, matchEnd, UPPER } from '../characters';
+import { CASED, kindAt, LETTER, LETTERS, matchEnd, UPPER } from '../characters';
 import type { Label } from '../context';
 import { report, type Scan } from '../scan';
 import { CUES_WITHIN } from './cues';
 import { WORD as ORDINARY } from './lexicon-format';
 import { EVERYDAY, isListed, isTitle, maybeName, readPart, SURE, type Part } from './name-parts';
 
-const WORD = String.raw`[\p{L}\p{M}]{1,30}(?:['’·-][\p{L}\p{M}]{1,30}){0,3}`;
+const WORD = String.raw`[${LETTERS}]{1,30}(?:['’·-][${LETTERS}]{1,30}){0,3}`;
 const NAME = new RegExp(
-	String.raw`${WORD}(?:(?:\.? |\.(?=\p{Lu})|, )${WORD}){0,5}(?![\w@/:=-]|\.\w)`,
-	'uy',
+	String.raw`${WORD}(?:(?:\.? |\.(?=[A-ZÀ-Þ])|, )${WORD}){0,5}(?![\w@/:=-]|\.\w)`,
+	'y',
 );
 const NOBODY =
 	/^(?:unknown|anonymous|none|null|undefined|string|test|admin|user|guest|customer|n|na|tbd|true|false|name|(?:first|last|full|your) ?name)$/i;

@@ -28,7 +28,7 @@ const MOST_PARTS = 8;
 /** Korean and Chinese given names go on in lower case after a hyphen; these words do not belong. */
 const SUFFIX_WORD =
 	/^(?:led|run|like|made|era|born|only|free|up|on|in|off|out|to|of|and|san|term|time|end|wide)$/;
-const PREFIXED = /^(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[OD]['’]|[AE]l-)\p{Lu}\p{Ll}+$/u;
+const PREFIXED = /^(?:Ma?c|D[aeiu]|L[ae]|Van|Fitz|[OD]['’]|[AE]l-)[A-ZÀ-Þ][a-zß-ž]+$/;
 
 function weigh(text: string, start: number, end: number, flags: number): number {
 	const isName = flags & (GIVEN | FAMILY);

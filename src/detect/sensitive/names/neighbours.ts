@@ -9,7 +9,7 @@ export type Cue = ReturnType<typeof CUES_BEFORE.of>;
 
 /** As titles are written: "ms", "MS" and "miss" are mostly something else. */
 const TITLE =
-	/^(?:\p{Lu}\p{Ll}|[DM]R|\p{Lu}{3}|[dm]r|se[nñ][oh]|pan[ia]|me[nv]|mons|mada|herr|frau)/u;
+	/^(?:[A-ZГ][a-zо]|[DM]R|[A-Z]{3}|[dm]r|se[nñ][oh]|pan[ia]|me[nv]|mons|mada|herr|frau|госп)/;
 const FIRM_OR_STATE =
 	/,? (?:Inc|LLC|Ltd|PLC|GmbH)\b| (?:&|and) (?:Sons|Co|Associates|Partners)\b|, [A-Z]{2} \d{5}/y;
 const PARTNERS = /([A-Z][a-z]+)(?:, ([A-Z][a-z]+) and| &) ([A-Z][a-z]+)\b(?! [A-Z])/y;
