@@ -3,6 +3,8 @@ import { availableParallelism, cpus } from 'node:os';
 /** A suite prints Markdown to standard output, and progress to standard error. */
 const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
 	detect: () => import('./detect'),
+	nodes: () => import('./nodes'),
+	'tool-gate': () => import('./tool-gate'),
 	proxy: () => import('./proxy'),
 };
 
