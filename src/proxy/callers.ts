@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 
-import type { Keys } from '../firewall/keys';
+import type { Firewall } from '../firewall/firewall';
 import type { ProxyConfig } from './config';
 import { ProxyError } from './proxy-error';
 
@@ -31,10 +31,11 @@ export class Callers {
 	/** By their hash, so that the time of a look-up says nothing about a key. */
 	private readonly configured: Map<string, Caller>;
 	private hasKeys: boolean;
+	private checkedRevision?: number;
 
 	constructor(
 		config: ProxyConfig,
-		private readonly keys: Keys,
+		private readonly firewall: Firewall,
 	) {
 		const callers = Object.entries(config.keys).map(([key, entry]) => ({
 			...entry,
@@ -46,7 +47,12 @@ export class Callers {
 
 	/** A revoked key counts, so that revoking the last one does not open the proxy to everyone. */
 	async usesVirtualKeys(): Promise<boolean> {
-		return (this.hasKeys ||= (await this.keys.list()).some(({ role }) => role === 'proxy'));
+		if (this.hasKeys) return true;
+		const { revision } = await this.firewall.core.settings.current();
+		if (revision === this.checkedRevision) return false;
+		const keys = await this.firewall.keys.list();
+		this.checkedRevision = revision;
+		return (this.hasKeys ||= keys.some(({ role }) => role === 'proxy'));
 	}
 
 	async identify(headers: IncomingHttpHeaders, url: URL): Promise<Caller> {
@@ -55,7 +61,7 @@ export class Callers {
 			const scope = scopeOf(credential);
 			const configured = this.configured.get(scope);
 			if (configured) return configured;
-			const stored = await this.keys.authenticate(credential);
+			const stored = await this.firewall.keys.authenticate(credential);
 			if (stored?.role === 'proxy') return { scope, subject: stored.name };
 			if (stored) throw unknownKey(`A ${stored.role} key cannot call models.`);
 		}

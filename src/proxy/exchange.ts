@@ -35,7 +35,6 @@ export interface Services {
 
 const SESSION_HEADER = 'x-a2a-firewall-session';
 const UPSTREAM_HEADER = 'x-a2a-firewall-upstream';
-const UNSCREENED = 'so it is refused. docs/proxy.md lists the routes that are.';
 
 /** One request, and its reply. */
 export class Exchange {
@@ -95,7 +94,7 @@ export class Exchange {
 		const body = text ? parseJson(text) : undefined;
 		if (isJsonObject(body) && !this.route.format && isA2aRequest(body)) {
 			this.route = { provider: PROVIDERS.a2a, format: a2a };
-			this.rpcId = { id: body.id };
+			this.rpcId = { id: typeof body.id === 'object' ? null : body.id };
 		}
 
 		const { format, provider } = this.route;
@@ -107,7 +106,7 @@ export class Exchange {
 			body: bytes.length ? bytes : undefined,
 		};
 		let screening: Screening | undefined;
-		if (format && isJsonObject(body)) {
+		if (format && isJsonObject(body) && request.method === 'POST') {
 			const screened = await this.screen(format, body, caller, observe ? undefined : mask);
 			screening = screened.screening;
 			outgoing.headers['accept-encoding'] = 'identity';
@@ -134,13 +133,16 @@ export class Exchange {
 
 	private refuseUnscreened(hasBody: boolean, { subject }: Caller): void {
 		const { method = '', headers } = this.request;
-		if (hasBody && this.route.format) throw unreadable();
+		if (hasBody && this.route.format && method === 'POST') throw unreadable();
 		if (headers.upgrade?.toLowerCase() === 'websocket') {
 			throw new ProxyError(403, 'A WebSocket cannot be screened. Use HTTP.');
 		}
 		const reads = ['GET', 'HEAD', 'OPTIONS'].includes(method);
 		if (hasBody || (subject && !reads) || (method === 'GET' && readsStoredOutput(this.path))) {
-			throw new ProxyError(403, `This route is not screened, ${UNSCREENED}`);
+			throw new ProxyError(
+				403,
+				'This route is not screened, so it is refused. docs/proxy.md lists those that are.',
+			);
 		}
 	}
 

@@ -44,7 +44,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 	const services: Services = {
 		client: localClient(firewall),
 		screener: new Screener(),
-		callers: new Callers(config, firewall.keys),
+		callers: new Callers(config, firewall),
 		upstreams: new Upstreams(config, options),
 		continuations: new Continuations(),
 		agentName: options.agentName,

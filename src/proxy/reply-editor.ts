@@ -43,13 +43,15 @@ export class ReplyEditor {
 		this.edit(holder, key, (text) => this.reply.restoreText(text));
 	}
 
-	/** Restores a piece of the text that `channel` names, and holds back a token's beginning. */
-	restorePiece(holder: JsonObject, key: string, channel: Json = 0): void {
+	/** Restores a piece of the text that `channel` names, and says if all of it is held back. */
+	restorePiece(holder: JsonObject, key: string, channel: Json = 0): 'held' | undefined {
+		const hadText = Boolean(holder[key]);
 		this.edit(holder, key, (piece) => {
 			const restorer = this.restorers.get(channel) ?? this.reply.textRestorer();
 			this.restorers.set(channel, restorer);
 			return restorer.push(piece);
 		});
+		return hadText && !holder[key] ? 'held' : undefined;
 	}
 
 	/** Ends a channel's text, and gives what was held back of it. */

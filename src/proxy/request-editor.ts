@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from '../common/json';
 import type { Passage } from '../conversation';
 import { ProxyError } from './proxy-error';
-import { parseJson, rewriteJson } from './wire/json';
+import { objectsOf, parseJson, rewriteJson } from './wire/json';
 
 type Role = Passage['role'];
 
@@ -26,12 +26,25 @@ export class RequestEditor {
 		if (typeof value === 'string') return this.value(holder, key, role, tool);
 		if (typeof value !== 'object' || value === null) return;
 		if (depth > MAX_DEPTH) throw new ProxyError(400, 'The messages are nested too deeply.');
-		if (isJsonObject(value) && REASONING.has(value.type)) return;
+		if (isJsonObject(value)) {
+			if (REASONING.has(value.type)) return;
+			this.value(value, 'parsed', role);
+		}
 		for (const field of Object.keys(value)) {
 			if (Array.isArray(value) || TEXT_FIELDS.has(field)) {
 				this.text(value as JsonObject, field, role, tool, depth + 1);
 			}
 		}
+	}
+
+	/** The objects of a list, for the format to read. A bare string in their place is a passage. */
+	objects(holder: JsonObject, key: string, role: Role = 'user'): JsonObject[] {
+		const value = holder[key];
+		if (typeof value === 'string') this.value(holder, key, role);
+		if (Array.isArray(value) && !value.every(isJsonObject)) {
+			throw new ProxyError(400, `Each item of "${key}" must be an object.`);
+		}
+		return objectsOf(value);
 	}
 
 	/** Any value, with all that it holds. */
@@ -40,8 +53,16 @@ export class RequestEditor {
 		if (content) this.add({ role, content, tool }, (masked) => (holder[key] = masked));
 	}
 
+	/** A tool's result: text, content parts, or an object of the tool's own. */
+	result(holder: JsonObject, key: string, tool: string | undefined): void {
+		if (Array.isArray(holder[key])) this.text(holder, key, 'tool', tool);
+		else this.value(holder, key, 'tool', tool);
+	}
+
 	/** An earlier call's arguments, as an object or as JSON text, whose escapes would hide a value. */
 	callArguments(holder: JsonObject, key: string, tool: string): void {
+		// OpenAI's SDK adds this copy to a reply, and clients send it back.
+		this.value(holder, 'parsed_arguments', 'assistant', tool);
 		const text = holder[key];
 		const content = typeof text === 'string' && parseJson(text);
 		if (!content) return this.value(holder, key, 'assistant', tool);

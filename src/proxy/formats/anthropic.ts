@@ -23,10 +23,9 @@ function collectQuoted(block: JsonObject, request: RequestEditor, tool: string |
 function collect(body: JsonObject, request: RequestEditor): void {
 	const tools = new Map<Json | undefined, string>();
 	request.text(body, 'system', 'system');
-	for (const message of objectsOf(body.messages)) {
+	for (const message of request.objects(body, 'messages')) {
 		const role = roleOf(message);
-		if (typeof message.content === 'string') request.text(message, 'content', role);
-		for (const block of objectsOf(message.content)) {
+		for (const block of request.objects(message, 'content', role)) {
 			if (isCall(block)) {
 				tools.set(block.id, stringOf(block.name));
 				request.callArguments(block, 'input', stringOf(block.name));
@@ -34,7 +33,7 @@ function collect(body: JsonObject, request: RequestEditor): void {
 				request.text(block, 'text', role);
 			} else if (role !== 'assistant') {
 				const tool = tools.get(block.tool_use_id) ?? stringOf(block.type);
-				for (const key of ['title', 'context', 'content']) request.text(block, key, 'tool', tool);
+				for (const key of ['title', 'context', 'content']) request.result(block, key, tool);
 				for (const part of [block, ...objectsOf(block.content)]) collectQuoted(part, request, tool);
 			}
 		}

@@ -18,14 +18,14 @@ function collectQuoted(block: JsonObject, request: RequestEditor, tool?: string)
 
 function collect(body: JsonObject, request: RequestEditor): void {
 	const tools = new Map<Json | undefined, string>();
-	for (const block of objectsOf(body.system)) {
+	for (const block of request.objects(body, 'system', 'system')) {
 		for (const key of ['text', 'guardContent']) request.text(block, key, 'system');
 	}
 	const variables = objectOf(body.promptVariables);
 	for (const name of Object.keys(variables)) request.text(variables, name, 'user');
 
-	for (const message of objectsOf(body.messages)) {
-		for (const block of objectsOf(message.content)) {
+	for (const message of request.objects(body, 'messages')) {
+		for (const block of request.objects(message, 'content')) {
 			for (const key of ['text', 'guardContent']) request.text(block, key, roleOf(message));
 			collectQuoted(block, request);
 			const call = callOf(block);
@@ -99,7 +99,7 @@ class BedrockReply implements ReplyFilter {
 
 	private edit(frame: Frame): Frame[] {
 		const { contentBlockIndex, delta } = frame.data;
-		this.editor.restorePiece(objectOf(delta), 'text', contentBlockIndex);
+		if (this.editor.restorePiece(objectOf(delta), 'text', contentBlockIndex) === 'held') return [];
 		this.correctStopReason(frame.data);
 		const text = frame.event === 'contentBlockStop' && this.editor.rest(contentBlockIndex);
 		return text ? [deltaFrame(contentBlockIndex, { text }), frame] : [frame];

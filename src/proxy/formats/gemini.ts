@@ -8,11 +8,13 @@ import type { Format, ReplyFilter } from './format';
 function collect(body: JsonObject, request: RequestEditor): void {
 	// Token counting may wrap the request.
 	for (const holder of [body, ...objectsOf(eitherCase(body, 'generateContentRequest'))]) {
-		for (const content of objectsOf(eitherCase(holder, 'systemInstruction'))) {
+		for (const content of ['systemInstruction', 'system_instruction'].flatMap((key) =>
+			request.objects(holder, key, 'system'),
+		)) {
 			request.text(content, 'parts', 'system');
 		}
-		for (const content of objectsOf(holder.contents)) {
-			for (const part of objectsOf(content.parts)) {
+		for (const content of request.objects(holder, 'contents')) {
+			for (const part of request.objects(content, 'parts')) {
 				if (!part.thought) request.text(part, 'text', roleOf(content));
 				for (const call of objectsOf(eitherCase(part, 'functionCall'))) {
 					request.callArguments(call, 'args', stringOf(call.name));
@@ -50,8 +52,14 @@ class GeminiReply implements ReplyFilter {
 	}
 
 	async push(frame: Frame): Promise<Frame[]> {
+		const says = ({ content }: JsonObject): boolean =>
+			objectsOf(objectOf(content).parts).length > 0;
+		const candidates = objectsOf(frame.data.candidates);
+		const said = candidates.some(says);
 		await this.edit(frame.data, false);
-		return [frame];
+		const isSpent =
+			said && !candidates.some((candidate) => says(candidate) || candidate.finishReason);
+		return isSpent ? [] : [frame];
 	}
 
 	end(): Frame[] {
@@ -85,11 +93,13 @@ class GeminiReply implements ReplyFilter {
 		};
 		for (const part of objectsOf(objectOf(candidate.content).parts)) {
 			if (typeof part.text !== 'string') endText();
-			else if (!part.thought) this.editor.restorePiece(part, 'text', index);
-			parts.push(part);
+			// Clients keep parts as history, where an empty one is invalid.
+			const isHeld = !part.thought && this.editor.restorePiece(part, 'text', index) === 'held';
+			if (!isHeld || part.thoughtSignature) parts.push(part);
 		}
 		if (isLast) endText();
-		if (parts.length) candidate.content = { ...objectOf(candidate.content), parts };
+		if (parts.length || objectOf(candidate.content).parts)
+			candidate.content = { ...objectOf(candidate.content), parts };
 		return parts;
 	}
 

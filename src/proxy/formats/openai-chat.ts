@@ -20,11 +20,12 @@ const LEGACY = 'function_call';
 /** Ollama's messages have the same shape. */
 export function collectMessages(body: JsonObject, request: RequestEditor): void {
 	const tools = new Map<Json | undefined, string>();
-	for (const message of objectsOf(body.messages)) {
+	for (const message of request.objects(body, 'messages')) {
 		const role = roleOf(message);
 		const tool = stringOf(message.tool_name ?? message.name) || tools.get(message.tool_call_id);
-		request.text(message, 'content', role, role === 'tool' ? tool : undefined);
-		request.text(message, 'refusal', role);
+		if (role === 'tool') request.result(message, 'content', tool);
+		else request.text(message, 'content', role);
+		for (const key of ['refusal', 'parsed']) request.value(message, key, role);
 		for (const call of callsOf(message)) {
 			const named = objectOf(call.function ?? call.custom);
 			tools.set(call.id, stringOf(named.name));

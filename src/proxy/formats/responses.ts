@@ -10,19 +10,17 @@ function collect(body: JsonObject, request: RequestEditor): void {
 	request.text(body, 'instructions', 'system');
 	const variables = objectOf(objectOf(body.prompt).variables);
 	for (const name of Object.keys(variables)) request.text(variables, name, 'user');
-	if (typeof body.input === 'string') request.text(body, 'input', 'user');
 
-	for (const item of objectsOf(body.input)) {
+	for (const item of request.objects(body, 'input')) {
 		const field = fieldOf(item);
 		if (field) {
 			tools.set(item.call_id, toolOf(item));
 			if (field === 'arguments') request.callArguments(item, field, toolOf(item));
 			else request.value(item, field, 'assistant', toolOf(item));
 		} else if (isResult(item)) {
-			const tool = tools.get(item.call_id);
-			const isStructured = item.type === 'function_call_output' && !Array.isArray(item.output);
-			if (isStructured) request.value(item, 'output', 'tool', tool);
-			else request.text(item, 'output', 'tool', tool);
+			// A screenshot holds no text.
+			if (item.type !== 'computer_call_output')
+				request.result(item, 'output', tools.get(item.call_id));
 		} else if (item.type !== 'reasoning') {
 			request.text(item, 'content', roleOf(item));
 			request.text(item, 'reason', 'data');

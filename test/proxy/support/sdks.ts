@@ -192,6 +192,7 @@ async function askGemini(question: Question): Promise<Heard> {
 	let finish;
 	for await (const { candidates: [candidate] = [] } of frames) {
 		const parts = candidate?.content?.parts ?? [];
+		expect(parts).not.toContainEqual({ text: '' });
 		native.push(...parts);
 		finish = candidate?.finishReason;
 		if (textOf(parts)) question.onText?.(textOf(parts));
