@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
-import { serverFromEnvironment } from '../client/environment';
+import { configuredServer } from '../client/configured-server';
 import { openFirewall } from '../client/open';
 import { toFirewallError } from '../common/errors';
 import { Firewall } from '../firewall/firewall';
 import { secretFileIn } from '../firewall/master-secret';
+import { AGENT_NAMES } from '../hook/agents/names';
+import { installedIn } from '../hook/settings-file';
 import { parsePolicy } from '../policy/parse';
 import { hasStore } from './home';
 import { showProgress } from './terminal';
@@ -41,7 +43,13 @@ export async function* runChecks(home: string): AsyncGenerator<Check> {
 		return ['ok', `${firewall.core.store.location} can be read and written.`];
 	});
 	if (firewall) yield* storeChecks(firewall);
-	yield await check('server', serverCheck);
+	yield await check('server', () => serverCheck(home));
+	yield await check('hooks', () => {
+		const files = AGENT_NAMES.flatMap((agent) => installedIn(agent, process.cwd()));
+		return files.length
+			? ['ok', `Installed in ${files.join(', ')}.`]
+			: ['info', 'None is installed for this folder or user.'];
+	});
 	await firewall?.close();
 }
 
@@ -113,8 +121,8 @@ async function* storeChecks({
 	}
 }
 
-async function serverCheck(): Promise<Result> {
-	const server = serverFromEnvironment();
+async function serverCheck(home: string): Promise<Result> {
+	const server = configuredServer(home);
 	if (!server.url && !server.apiKey)
 		return [
 			'info',

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { serverFromEnvironment } from '../client/environment';
+import { configuredServer } from '../client/configured-server';
 import { FirewallError } from '../common/errors';
 import type { Firewall } from '../firewall/firewall';
 import { defaultHome, STORE_FILE } from '../firewall/home';
@@ -43,9 +43,9 @@ export async function withFirewall<Result>(
 	const { Firewall } = await import('../firewall/firewall');
 	const firewall = await Firewall.open({ home });
 	if (access === 'write') remark(`Store: ${firewall.core.store.location}`);
-	if (serverFromEnvironment().url)
+	if (configuredServer(home).url)
 		remark(
-			'A2A_FIREWALL_URL is set, but this command works on the local store. For the server, use its dashboard or run the command there.',
+			'A server is configured, but this command works on the local store. For the server, use its dashboard or run the command there.',
 		);
 	try {
 		return await use(firewall);

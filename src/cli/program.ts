@@ -7,6 +7,7 @@ import { addBackup } from './commands/backup';
 import { addCheck } from './commands/check';
 import { addDoctor } from './commands/doctor';
 import { addKeys } from './commands/keys';
+import { addHook } from './commands/hook';
 import { addPause } from './commands/pause';
 import { addPolicy } from './commands/policy';
 import { addProxy } from './commands/proxy';
@@ -24,6 +25,7 @@ const COMMANDS = [
 	addServe,
 	addKeys,
 	addProxy,
+	addHook,
 	addPolicy,
 	addAllow,
 	addPause,

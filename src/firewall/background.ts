@@ -34,6 +34,10 @@ export class BackgroundWork {
 	async runOnce(): Promise<void> {
 		while (await this.reviews.expireOverdue()) await nextTurn();
 		while (await deliverDue(this.core)) await nextTurn();
+		if (Date.now() - this.purgedAt > PURGE_EVERY_MS) {
+			this.purgedAt = Date.now();
+			await purgeExpired(this.core);
+		}
 	}
 
 	async stop(): Promise<void> {
@@ -45,10 +49,6 @@ export class BackgroundWork {
 	private async tick(): Promise<void> {
 		try {
 			await this.runOnce();
-			if (Date.now() - this.purgedAt > PURGE_EVERY_MS) {
-				this.purgedAt = Date.now();
-				await purgeExpired(this.core);
-			}
 			this.lastProblem = undefined;
 		} catch (cause) {
 			const error = toFirewallError(cause);

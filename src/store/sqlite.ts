@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, existsSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
@@ -11,11 +11,13 @@ import {
 	type Driver,
 	type QueryResult,
 } from 'kysely';
-import Database from 'libsql';
+import type Database from 'libsql';
 import { FirewallError } from '../common/errors';
 import type { Backend } from './backend';
+import { loadLibsql } from './libsql';
 
 const LOCK_WAIT_MS = 5000;
+const MAX_LOG_BYTES_AT_CLOSE = 512 * 1024;
 const MAX_CACHED_STATEMENTS = 500;
 
 const ADVICE: [code: RegExp, advice: string][] = [
@@ -117,6 +119,13 @@ class SqliteDriver implements Driver, DatabaseConnection {
 	}
 
 	async destroy(): Promise<void> {
+		// The library closes a file only when its statements are collected, so SQLite's own last
+		// checkpoint never comes, and each short process would read a longer log than the one before.
+		if (
+			(statSync(`${this.file}-wal`, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES_AT_CLOSE
+		) {
+			this.database.exec('pragma wal_checkpoint(truncate)');
+		}
 		this.statements.clear();
 		this.database.close();
 	}
@@ -152,5 +161,5 @@ function openFile(file: string): Database.Database {
 		// The library's own failure to open names no cause. Closing a file that is in use would drop its locks.
 		closeSync(openSync(file, 'r+'));
 	}
-	return new Database(file);
+	return new (loadLibsql())(file);
 }

@@ -1,15 +1,15 @@
 import { Option, type Command } from 'commander';
 import type { FirewallClient } from '../../client/client';
-import { serverFromEnvironment } from '../../client/environment';
+import { configuredServer } from '../../client/configured-server';
 import type { Review, ReviewFilter } from '../../firewall/review';
-import { operator, withFirewall } from '../home';
+import { homeOf, operator, withFirewall } from '../home';
 import { examples, plain, print, remark } from '../terminal';
 import { parseCount, showTime } from '../times';
 
 export function addReview(program: Command): void {
 	const review = program
 		.command('review')
-		.description('list held items and decide on them; on the server, if A2A_FIREWALL_URL names one')
+		.description('list held items and decide on them; on the server, if one is configured')
 		.addHelpText(
 			'after',
 			examples(
@@ -65,7 +65,7 @@ async function withReviews(
 	access: 'read' | 'write',
 	use: (client: FirewallClient) => Promise<void>,
 ): Promise<void> {
-	const server = serverFromEnvironment();
+	const server = configuredServer(homeOf(command));
 	if (server.url) return use((await import('../../client/open')).openFirewall(server));
 	const { localClient } = await import('../../client/local');
 	return withFirewall(command, access, async (firewall) => {

@@ -1,0 +1,35 @@
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod/v4-mini';
+import { FirewallError } from '../common/errors';
+import type { OpenOptions } from './open';
+
+type Server = Pick<OpenOptions, 'url' | 'apiKey'>;
+
+const serverFileIn = (home: string): string => join(home, 'server.json');
+
+/** The server that hooks and commands use in place of the local store: the environment's, else the saved one. */
+export function configuredServer(home: string): Server {
+	const url = process.env.A2A_FIREWALL_URL?.trim() || undefined;
+	const apiKey = process.env.A2A_FIREWALL_API_KEY?.trim() || undefined;
+	const file = serverFileIn(home);
+	if (url || !existsSync(file)) return { url, apiKey };
+	try {
+		const saved = z
+			.object({ url: z.string(), apiKey: z.optional(z.string()) })
+			.parse(JSON.parse(readFileSync(file, 'utf8').trim()));
+		return { url: saved.url, apiKey: apiKey ?? saved.apiKey };
+	} catch {
+		throw new FirewallError(
+			'configuration',
+			`${file} must be JSON with "url" and "apiKey". Correct it, or delete it to use the local store.`,
+		);
+	}
+}
+
+/** An agent that is started from the desktop does not have the shell's variables. */
+export function saveServer(home: string, server: Server): string {
+	mkdirSync(home, { recursive: true, mode: 0o700 });
+	writeFileSync(serverFileIn(home), `${JSON.stringify(server)}\n`, { mode: 0o600 });
+	return serverFileIn(home);
+}
