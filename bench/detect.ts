@@ -47,15 +47,16 @@ async function compareWithPeers(bytes: number, count: number): Promise<string[]>
 	// Without an API key, the redactor sends nothing anywhere.
 	const redactor = new Redactor({ apiKey: null });
 	const guard = vard.moderate().maxLength(2 * bytes);
-	const { ours, ...peers } = await sideBySide({
-		ours: each((text) => Object.values(DETECTORS).map((detect) => detect(text))),
+	const times = await sideBySide({
+		sensitive: each(findSensitive),
+		injection: each(DETECTORS.Injection),
 		redactor: each((text) => redactor.redact(text)),
 		secretlint: each(secretlintFlags),
 		vard: each((text) => guard.safeParse(text)),
 	});
-	const together = peers.redactor + peers.secretlint + peers.vard;
-	const times = [ours, ...Object.values(peers)].map(duration);
-	return [`${bytes / 1000} KB`, ...times, figure(ours / together)];
+	const share =
+		(times.sensitive + times.injection) / (times.redactor + times.secretlint + times.vard);
+	return [`${bytes / 1000} KB`, ...Object.values(times).map(duration), figure(share)];
 }
 
 /** As a text arrives from JSON: one piece, rather than the rope that concatenation leaves. */
@@ -71,9 +72,19 @@ function nanosecondsPerCharacter(detect: (text: string) => unknown, text: string
 }
 
 export async function run(): Promise<void> {
-	console.log('A full scan of one support ticket. The target is a share of 0.5 or less.\n');
+	console.log(
+		'A full scan of one support ticket. The target for the last column is 0.5 or less.\n',
+	);
 	printTable(
-		['Text', 'This package', '@redactpii/node', 'secretlint', 'vard', "Share of the peers' sum"],
+		[
+			'Text',
+			'Personal data and secrets',
+			'Injection',
+			'@redactpii/node',
+			'secretlint',
+			'vard',
+			"Our sum over the peers'",
+		],
 		[await compareWithPeers(1000, 1000), await compareWithPeers(100_000, 10)],
 	);
 

@@ -1,4 +1,14 @@
-import { ALPHANUMERIC, at, CASED, DIGIT, hashWord, kindAt, LETTER, LOWER } from './characters';
+import {
+	ALPHANUMERIC,
+	at,
+	blobEnd,
+	CASED,
+	DIGIT,
+	hashWord,
+	kindAt,
+	LETTER,
+	LOWER,
+} from './characters';
 import { LETTERS, matchEnd, skip, skipBack, UNSPACED, UPPER } from './characters';
 import { contextAt } from './context';
 import { Phrases } from './phrases';
@@ -110,7 +120,7 @@ function typeFirstStreetEnd(text: string, start: number, followsNumber: boolean)
 function findNumberFirst(scan: Scan, start: number): number {
 	const { text } = scan;
 	const nameStart = matchEnd(forms.HOUSE_NUMBER, text, start);
-	if (nameStart < 0) return -1;
+	if (nameStart < 0 || !(kindAt(text, skip(text, nameStart, DIGIT)) & CASED)) return -1;
 	let end = kindAt(text, nameStart) & LOWER ? -1 : englishStreetEnd(scan, start, nameStart);
 	const typeStart = matchEnd(forms.BIS_OR_TER, text, nameStart);
 	end = Math.max(end, typeFirstStreetEnd(text, typeStart, true));
@@ -164,7 +174,11 @@ export function findAddresses(scan: Scan): void {
 	const { text } = scan;
 	for (let next = 0; (next = matchEnd(NEXT_NUMBER, text, next)) >= 0;) {
 		const start = skipBack(text, next, DIGIT);
-		if (next - start > 7 || kindAt(text, start - 1) & ALPHANUMERIC) continue;
+		const isInWord = kindAt(text, start - 1) & ALPHANUMERIC;
+		if (isInWord || next - start > 7) {
+			next = Math.max(next, blobEnd(text, next));
+			continue;
+		}
 		const before = at(text, start - 1);
 		const isInCode = '.,:/-'.includes(before) && kindAt(text, start - 2) & DIGIT;
 		if (isInCode || before === '$' || before === '€' || before === '£') continue;

@@ -85,6 +85,13 @@ export function matchEnd(pattern: RegExp, text: string, index: number): number {
 	return pattern.test(text) ? pattern.lastIndex : -1;
 }
 
+const BLOB = /[A-Za-z\d+/]{128}[A-Za-z\d+/]*/y;
+
+/** The end of the encoded data, such as an image, that goes on from `index`; -1 if there is none. */
+export function blobEnd(text: string, index: number): number {
+	return kindAt(text, index + 127) & ALPHANUMERIC ? matchEnd(BLOB, text, index) : -1;
+}
+
 /** Splits a word list that is written as running text. */
 export function words(list: string): string[] {
 	return list.trim().split(/\s+/);

@@ -1,4 +1,14 @@
-import { ALPHANUMERIC, at, CASED, DIGIT, kindAt, matchEnd, skip, skipBack } from './characters';
+import {
+	ALPHANUMERIC,
+	at,
+	blobEnd,
+	CASED,
+	DIGIT,
+	kindAt,
+	matchEnd,
+	skip,
+	skipBack,
+} from './characters';
 import { UPPER } from './characters';
 import { contextAt, type Context } from './context';
 import { DATE_OF_BIRTH, LABELLED_FORMATS, LETTERED_FORMATS, NUMERIC_FORMATS } from './formats';
@@ -14,6 +24,8 @@ const MANY_DIGITS = /\d(?:[ ./()-]{0,3}[A-Za-z]{0,4} ?\d){5}/y;
 const SHORT_DATE =
 	/\d\d?(?:[a-z]{2}|\.|º)?[ ,-]{1,2}(?:[\wà-ž]{2,12}[ .,-]{1,2}){0,3}\d\d|\d\d?[./]\d\d?[./]\d\d/iy;
 const ISO_DATE = /\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]{2,15}|(?![\d-]))/y;
+/** A small number after three others starts nothing. */
+const DEEP_IN_ROW = /(?<= \d{1,3} \d{1,3} \d{1,3} )\d\d? /y;
 const CODE_TAIL = /(?:[-.:]?[A-Za-z\d]){0,200}/y;
 const LONGEST_WORD = 34;
 
@@ -105,6 +117,7 @@ function findShort(scan: Scan, start: number): number {
 
 function findAt(scan: Scan, start: number, digit: number): number {
 	const { text } = scan;
+	if (matchEnd(DEEP_IN_ROW, text, start) >= 0) return -1;
 	const hasManyDigits = matchEnd(MANY_DIGITS, text, digit) >= 0;
 	if (start < digit) {
 		return hasManyDigits || skip(text, digit, ALPHANUMERIC) - start >= 6
@@ -131,7 +144,8 @@ export function findNumbers(scan: Scan): void {
 		const digit = next - 1;
 		const start = skipBack(text, digit, CASED);
 		const wordEnd = skip(text, digit, CASED | DIGIT);
-		let end = wordEnd - start > LONGEST_WORD ? -1 : findAt(scan, start, digit);
+		let end = start < digit ? blobEnd(text, digit) : -1;
+		if (end < 0 && wordEnd - start <= LONGEST_WORD) end = findAt(scan, start, digit);
 		// The rest of a code, decimal number or time is not a value of its own.
 		if (end < 0)
 			end =

@@ -78,6 +78,7 @@ describe('other secrets', () => {
 		{"password":"«secret|pl\"um7tree»","user":"app"}
 		PASSWORD=«secret|plum.tree» OTHER_PASSWORD=«secret|pl'um7tree»
 		{"csv":"users\nid,password\n1,«secret|plumtree»"}
+		data:image/png;base64,{90a}/Rg+{3a}{7d}/Anna+{200a}== for «email|noor@example.com»
 		PIN: «secret|4821»`;
 	it.each(cases.trim().split(/\n\s*/))('%s', (shape) => {
 		const marked = fill(shape).replaceAll('⏎', '\n');

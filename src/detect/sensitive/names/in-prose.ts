@@ -1,4 +1,4 @@
-import { ALPHANUMERIC, at, kindAt, LOWER, matchEnd, skip, UPPER } from '../characters';
+import { ALPHANUMERIC, at, blobEnd, kindAt, LOWER, matchEnd, skip, UPPER } from '../characters';
 import { report, type Scan } from '../scan';
 import { CUES_BEFORE } from './cues';
 import { isFullName, isLoneName } from './evidence';
@@ -113,7 +113,7 @@ export function findNames(scan: Scan): void {
 		if (!(kindAt(text, start) & UPPER)) continue;
 		const followsTitle = previous !== undefined && start - previous.end <= 2 && isTitle(previous);
 		if (isInCode(text, start, followsTitle)) {
-			next = skip(text, next, ALPHANUMERIC);
+			next = Math.max(skip(text, next, ALPHANUMERIC), blobEnd(text, next));
 			continue;
 		}
 		const first = (previous = readPart(text, start));
