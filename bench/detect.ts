@@ -1,19 +1,26 @@
-import { finish } from '../src/common/work';
-import { findHiddenText } from '../src/detect/hidden-text';
-import { findInjection } from '../src/detect/injection';
-import { createSensitiveFinder } from '../src/detect/sensitive';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { secretlintFlags } from './detect-peers';
+import type { DETECTORS } from './detectors';
 import { sideBySide, timed } from './measure';
 import { TicketWriter } from './nodes/tickets';
 import { duration, figure, printTable } from './table';
 
-const findSensitive = createSensitiveFinder();
+type Detectors = typeof DETECTORS;
 
-const DETECTORS: Record<string, (text: string) => unknown> = {
-	'Personal data and secrets': findSensitive,
-	Injection: (text) => findInjection(text, 'tool_result'),
-	'Hidden text': (text) => finish(findHiddenText(text)),
-};
+/** Bundled as they ship: under tsx, each call from one module to another goes through a getter. */
+async function loadDetectors(): Promise<Detectors> {
+	const { build } = await import('rolldown');
+	const folder = mkdtempSync(join(tmpdir(), 'a2a-detectors-'));
+	const file = join(folder, 'detectors.mjs');
+	try {
+		await build({ input: join(__dirname, 'detectors.ts'), platform: 'node', output: { file } });
+		return (await import(file)).DETECTORS;
+	} finally {
+		rmSync(folder, { recursive: true });
+	}
+}
 
 const repeated = (unit: string) => (length: number) => unit.repeat(length / unit.length);
 const RUNS: Record<string, (length: number) => string> = {
@@ -31,7 +38,11 @@ const RUNS: Record<string, (length: number) => string> = {
 };
 const SIZES = { '100 KB': 1e5, '1 MB': 1e6, '10 MB': 1e7 };
 
-async function compareWithPeers(bytes: number, count: number): Promise<string[]> {
+async function compareWithPeers(
+	detectors: Detectors,
+	bytes: number,
+	count: number,
+): Promise<string[]> {
 	const writer = new TicketWriter(4);
 	const texts = Array.from({ length: count }, () => flat(writer.ticket(bytes).text));
 	const each = (scan: (text: string) => unknown) => async () =>
@@ -47,13 +58,16 @@ async function compareWithPeers(bytes: number, count: number): Promise<string[]>
 	// Without an API key, the redactor sends nothing anywhere.
 	const redactor = new Redactor({ apiKey: null });
 	const guard = vard.moderate().maxLength(2 * bytes);
-	const times = await sideBySide({
-		sensitive: each(findSensitive),
-		injection: each(DETECTORS.Injection),
-		redactor: each((text) => redactor.redact(text)),
-		secretlint: each(secretlintFlags),
-		vard: each((text) => guard.safeParse(text)),
-	});
+	const times = await sideBySide(
+		{
+			sensitive: each(detectors['Personal data and secrets']),
+			injection: each(detectors.Injection),
+			redactor: each((text) => redactor.redact(text)),
+			secretlint: each(secretlintFlags),
+			vard: each((text) => guard.safeParse(text)),
+		},
+		{ rounds: 7, warmUp: 3 },
+	);
 	const share =
 		(times.sensitive + times.injection) / (times.redactor + times.secretlint + times.vard);
 	return [`${bytes / 1000} KB`, ...Object.values(times).map(duration), figure(share)];
@@ -72,6 +86,7 @@ function nanosecondsPerCharacter(detect: (text: string) => unknown, text: string
 }
 
 export async function run(): Promise<void> {
+	const detectors = await loadDetectors();
 	console.log(
 		'A full scan of one support ticket. The target for the last column is 0.5 or less.\n',
 	);
@@ -85,15 +100,15 @@ export async function run(): Promise<void> {
 			'vard',
 			"Our sum over the peers'",
 		],
-		[await compareWithPeers(1000, 1000), await compareWithPeers(100_000, 10)],
+		[await compareWithPeers(detectors, 1000, 1000), await compareWithPeers(detectors, 100_000, 10)],
 	);
 
 	console.log(`Nanoseconds per character at ${Object.keys(SIZES).join(' / ')}. Level is linear.\n`);
 	printTable(
-		['Run of', ...Object.keys(DETECTORS)],
+		['Run of', ...Object.keys(detectors)],
 		Object.entries(RUNS).map(([name, make]) => {
 			const texts = Object.values(SIZES).map((length) => flat(make(length)));
-			const cells = Object.values(DETECTORS).map((detect) =>
+			const cells = Object.values(detectors).map((detect) =>
 				texts.map((text) => figure(nanosecondsPerCharacter(detect, text))).join(' / '),
 			);
 			return [name, ...cells];
