@@ -2,7 +2,8 @@ import { createServer } from 'node:http';
 import fc from 'fast-check';
 import { Visible } from '../../../src/server/dashboard/view/content';
 import { judgeOne } from '../../support/firewall';
-import { call, signedIn, textOf } from './support';
+import { call } from './sample-workspace';
+import { signedIn, textOf } from './support';
 
 async function withReview(args = {}, more = {}) {
 	const setting = await signedIn();
@@ -107,7 +108,7 @@ test('a callback that cannot be delivered shows its problem, and never its URL',
 	misrouted.close();
 	const page = await visitor.read('/reviews?show=decided');
 	expect(page).toContain((await firewall.reviews.get(id)).callback.problem);
-	expect(page).toContain('Being sent 1 attempt');
+	expect(page).toContain('Retrying 1 attempt');
 	expect(page).not.toContain('signature=abc');
 });
 

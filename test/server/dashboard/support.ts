@@ -9,16 +9,6 @@ rules:
     reason: Refunds above 500 need approval
 `;
 
-export const call = (tool, args, more = {}) => ({
-	kind: 'tool_call',
-	tool,
-	args,
-	agent: 'billing',
-	session: 'chat-1',
-	surface: 'guard',
-	...more,
-});
-
 const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
 
 /** What a person reads on the page. */

@@ -27,7 +27,7 @@ export const BASE_STYLES = /* css */ `
 html { scroll-padding: 5rem 0; }
 body {
 	background: var(--page); color: var(--ink); overflow-wrap: anywhere;
-	font: 0.9rem/1.5 system-ui, -apple-system, 'Segoe UI', Roboto, 'Liberation Sans', sans-serif;
+	font: 0.92rem/1.5 -apple-system, BlinkMacSystemFont, 'Segoe UI', Roboto, 'Noto Sans', Arial, sans-serif;
 }
 h1 { font-size: 1.5rem; line-height: 1.25; letter-spacing: -0.015em; }
 h2 { font-size: 1rem; }
@@ -89,7 +89,7 @@ td { border-top: 1px solid var(--line); }
 
 .brand { display: flex; align-items: center; gap: 0.5rem; color: var(--ink); font-size: 1rem; font-weight: 700; white-space: nowrap; }
 .brand:hover { text-decoration: none; }
-.alone { display: grid; justify-items: center; gap: 1.5rem; max-width: 30rem; margin: 14vh auto 0; padding: 1rem; }
+.alone { display: grid; justify-items: center; gap: 1.5rem; max-width: 32rem; margin: 14vh auto 0; padding: 1rem; }
 .alone .card { width: 100%; padding: 1.75rem; }
 .shell { display: grid; grid-template-columns: 13.5rem 1fr; min-height: 100vh; }
 .shell > main { width: 100%; max-width: 74rem; margin: 0 auto; padding: 2rem; }
@@ -124,6 +124,7 @@ td { border-top: 1px solid var(--line); }
 	input, select, textarea { font-size: 1rem; }
 	input, select, button, .button { min-height: 2.6rem; }
 	th, td { padding-inline: 0.65rem; }
+	.card.row > label { flex-basis: 100%; }
 	.wide-only { display: none; }
 }
 `;

@@ -1,6 +1,6 @@
 /** What is particular to single pages. */
 export const PAGE_STYLES = /* css */ `
-.titled { display: flex; align-items: baseline; gap: 0.6rem; }
+.titled { display: flex; flex-wrap: wrap; align-items: baseline; gap: 0.2rem 0.6rem; }
 .review > header > :last-child { flex: none; margin-left: auto; }
 .review h2 a { color: inherit; }
 .review > footer, .decision { padding-top: 1rem; border-top: 1px solid var(--line); }
@@ -31,7 +31,7 @@ mark { margin: 0 1px; padding: 0 0.3em; border: 1px dashed var(--bad); border-ra
 .halves { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; }
 .ranking { display: grid; gap: 0.5rem; padding: 0; }
 .ranking li { display: grid; grid-template-columns: 1fr 32% 3.75rem; align-items: center; gap: 0.75rem; }
-.ranking svg { width: 100%; height: 8px; fill: var(--edge); }
+.ranking svg { width: 100%; height: 8px; fill: var(--accent); opacity: 0.55; }
 
 small { display: block; color: var(--quiet); font-size: 0.78rem; }
 .records { font-size: 0.85rem; }
@@ -66,6 +66,7 @@ small { display: block; color: var(--quiet); font-size: 0.78rem; }
 [data-line] { text-decoration: underline; }
 #try { gap: 0.75rem; }
 #try > label[for] { margin-bottom: -0.5rem; }
+#preview { outline: 0; }
 #preview > .spread { flex-wrap: nowrap; padding: 1rem; }
 .changes { padding: 0; }
 .changes li { display: flex; flex-wrap: wrap; gap: 0.25rem 1rem; padding: 0.6rem 1rem; }
@@ -77,7 +78,8 @@ small { display: block; color: var(--quiet); font-size: 0.78rem; }
 }
 @media (max-width: 50rem) {
 	.tiles { grid-template-columns: 1fr 1fr; }
-	.filters > label { flex-basis: 6rem; }
+	.filters > label { flex-basis: 40%; }
+	.filters > :is(button, .button) { flex: 1; }
 	:is(.records, .listing) thead { display: none; }
 	:is(.records, .listing) tr { display: flex; flex-wrap: wrap; align-items: center; gap: 0.2rem 0.6rem; padding: 0.7rem 1rem; }
 	:is(.records, .listing) tr + tr { border-top: 1px solid var(--line); }
@@ -88,7 +90,8 @@ small { display: block; color: var(--quiet); font-size: 0.78rem; }
 	.steps > li { grid-template-columns: 1fr auto; padding-inline: 1rem; }
 	.steps > li > .stack { grid-column: 1 / -1; }
 	.decision > :is(button, .button) { flex: 1 1 auto; }
-	.content dl { grid-template-columns: 1fr; row-gap: 0; }
-	.content dd + dt { margin-top: 0.4rem; }
+	.review > header h2 { order: 1; width: 100%; }
+	.content .fields { grid-template-columns: 1fr; row-gap: 0; }
+	.fields > dd + dt { margin-top: 0.4rem; }
 }
 `;

@@ -63,7 +63,7 @@ function agentRow({ name, suspended, verdicts, lastSeen }: AgentInfo): JSX.Eleme
 			<td>{agentLink(name)}</td>
 			<td>{suspended ? <Badge tone="bad">Suspended</Badge> : <Badge tone="good">Active</Badge>}</td>
 			<td class="wide-only">{number(verdicts)}</td>
-			<td>{lastSeen ? <When time={lastSeen} /> : 'never'}</td>
+			<td>{lastSeen ? <When time={lastSeen} /> : 'not seen yet'}</td>
 			<td>
 				<Form
 					action={suspended ? 'resume-agent' : 'suspend-agent'}

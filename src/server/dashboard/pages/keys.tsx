@@ -10,9 +10,9 @@ import { When } from '../view/time';
 import type { JSX } from '../view/visit';
 
 const ROLES: Record<KeyRole, string> = {
-	agent: 'Agent: asks for verdicts and tokenizes',
+	agent: 'Agent: asks for verdicts, tokenizes',
 	workspace: 'Workspace: may do everything',
-	proxy: 'Proxy: calls models through the proxy',
+	proxy: 'Proxy: calls models',
 };
 
 // Carries a new key across the redirect, so that a reload does not create another.

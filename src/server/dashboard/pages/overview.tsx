@@ -8,7 +8,7 @@ import { Empty, number, OUTCOMES, Tabs } from '../view/parts';
 import type { JSX } from '../view/visit';
 
 const FLAGGED = ['block', 'review', 'warned'];
-const RANKED = 7;
+const RANKED = 8;
 
 export const overviewPage = new Hono<DashboardEnv>().get('/', async (c) => {
 	const { firewall, viewer } = c.var;

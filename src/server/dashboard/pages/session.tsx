@@ -60,7 +60,8 @@ async function sessionPage(c: Visit): Promise<Response> {
 							<Outcome of={record.decision} />
 							<div class="stack">
 								<div>
-									<RecordLink record={record} /> <span class="quiet small">{record.surface}</span>
+									<RecordLink record={record} />{' '}
+									<span class="quiet small">{record.surface && `via ${record.surface}`}</span>
 									<small>{outlineOf(record)}</small>
 								</div>
 								<Explanation record={record} exceptions={exceptions} />

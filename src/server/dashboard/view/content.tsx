@@ -58,7 +58,7 @@ function Value({ value, depth }: { value: Json; depth: number }): JSX.Element {
 			</span>
 		);
 	return (
-		<dl>
+		<dl class={Array.isArray(value) ? undefined : 'fields'}>
 			{entries.map(([name, item]) => (
 				<>
 					<dt>

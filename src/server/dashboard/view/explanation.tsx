@@ -33,7 +33,7 @@ export function Explanation({ record, exceptions }: Props): JSX.Element {
 			{type === 'verdict' && rule && (
 				<ul class="findings">
 					<li class={OUTCOMES[decision].tone}>
-						<Visible text={detail.reason ?? ''} />
+						<Visible text={detail.reason?.split(` [${rule}`)[0] ?? ''} />
 						<div class="quiet small">
 							<code>
 								<Visible text={[...new Set(matches)].join(', ')} />

@@ -77,13 +77,13 @@ export function Preview(props: PreviewResult & { unchanged: boolean }): JSX.Elem
 		: 'There are no recent events to try it on.';
 	if (unchanged) return <Banner tone="plain">This is the text that is in force.</Banner>;
 	return (
-		<div id="preview" class="card flush">
+		<div id="preview" class="card flush" tabindex={-1} autofocus>
 			<div class="spread" role="status">
 				<p>
 					<strong>The policy is valid.</strong> {effect}
 					{loosened > 0 && ` ${number(loosened)} that it stops now would pass.`}
 				</p>
-				<button class="primary" name="apply" value={digest} autofocus>
+				<button class="primary" name="apply" value={digest}>
 					Apply
 				</button>
 			</div>

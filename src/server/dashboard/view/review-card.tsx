@@ -52,7 +52,7 @@ export function ReviewCard({ review, whole }: { review: Review; whole?: boolean 
 				facts={{
 					Agent: agentLink(review.agent),
 					Session: sessionLink(review.session),
-					Event: [spelled(review.kind), review.surface].filter(Boolean).join(' at '),
+					Event: [spelled(review.kind), review.surface].filter(Boolean).join(' via '),
 					Risk: `${Math.round(review.riskScore * 100)}%`,
 					Expires: status === 'pending' && <When time={review.expiresAt} />,
 					Callback: callback && <Callback {...callback} />,
@@ -92,12 +92,12 @@ export function ReviewCard({ review, whole }: { review: Review; whole?: boolean 
 	);
 }
 
-function Callback({ state, attempts }: CallbackStatus): JSX.Element {
+function Callback({ state, attempts, problem }: CallbackStatus): JSX.Element {
 	const { label, tone } = CALLBACKS[state];
 	if (tone === 'plain') return <>{label}</>;
 	return (
 		<>
-			<Badge tone={tone}>{label}</Badge>
+			<Badge tone={tone}>{state === 'sending' && problem ? 'Retrying' : label}</Badge>
 			{attempts > 0 && state !== 'delivered' && ` ${counted(attempts, 'attempt')}`}
 		</>
 	);
