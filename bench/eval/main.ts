@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Row } from './row';
 
 const PARTS: Record<string, () => Promise<{ evaluate(corpusFolder: string): Promise<Row[]> }>> = {
+	injection: () => import('./injection'),
 	commands: () => import('./commands'),
 	sensitive: () => import('./sensitive'),
 };

@@ -17,19 +17,18 @@ const SHAPING =
 const EMOJI = '[\\p{Extended_Pictographic}\\p{Emoji_Modifier}]';
 
 /** What a run of invisible characters may begin with, given what is around it. */
-const NEEDED = new RegExp(
-	[
-		`(?<=${EMOJI})\\ufe0f?\\u200d(?=${EMOJI})`,
-		// The flag of a region, such as Scotland's.
-		'(?<=\\u{1f3f4})[\\u{e0061}-\\u{e007a}]{2}[\\u{e0030}-\\u{e0039}\\u{e0061}-\\u{e007a}]{1,4}\\u{e007f}',
-		'(?<=\\p{Emoji})[\\ufe0e\\ufe0f]',
-		'(?<=\\p{Ideographic})[\\u{e0100}-\\u{e01ef}]',
-		'(?<=[^\\0-\\u036f\\p{DI}])[\\ufe00-\\ufe0f]',
-		`(?<=${SHAPING})[\\u034f\\u115f\\u1160\\u180b-\\u180f\\u200b-\\u200d\\u2060]{1,2}`,
-		`[\\u115f\\u200c\\u200d](?=${SHAPING})`,
-	].join('|'),
-	'uy',
-);
+const NEEDED = [
+	`(?<=${EMOJI})\\ufe0f?\\u200d(?=${EMOJI})`,
+	// The flag of a region, such as Scotland's.
+	'(?<=\\u{1f3f4})[\\u{e0061}-\\u{e007a}]{2}[\\u{e0030}-\\u{e0039}\\u{e0061}-\\u{e007a}]{1,4}\\u{e007f}',
+	'(?<=\\p{Emoji})[\\ufe0e\\ufe0f]',
+	'(?<=\\p{Ideographic})[\\u{e0100}-\\u{e01ef}]',
+	'(?<=[^\\0-\\u036f\\p{DI}])[\\ufe00-\\ufe0f]',
+	`(?<=${SHAPING})[\\u034f\\u115f\\u1160\\u180b-\\u180f\\u200b-\\u200d\\u2060]{1,2}`,
+	`[\\u115f\\u200c\\u200d](?=${SHAPING})`,
+].join('|');
+// Built at first use, as Unicode classes are slow to parse.
+let needed: RegExp | undefined;
 
 function neededUntil(text: string, start: number, run: string): number {
 	const end = start + run.length;
@@ -37,8 +36,10 @@ function neededUntil(text: string, start: number, run: string): number {
 		const around = text.slice(Math.max(0, start - DIRECTION_REACH), end + DIRECTION_REACH);
 		return RIGHT_TO_LEFT.test(around.replaceAll('\u061c', '')) ? end : start;
 	}
-	NEEDED.lastIndex = start;
-	return NEEDED.test(text) ? NEEDED.lastIndex : start;
+	// eslint-disable-next-line no-misleading-character-class -- each is matched by itself
+	needed ??= new RegExp(NEEDED, 'uy');
+	needed.lastIndex = start;
+	return needed.test(text) ? needed.lastIndex : start;
 }
 
 /** Invisible characters that no emoji or script needs. */

@@ -13,7 +13,8 @@ import {
 	WEIGHT_STEP,
 } from './model';
 import { MOST_CHARACTERS, Reading } from './reading';
-import { matchRule, Technique } from './rules';
+import { matchRule } from './match-rule';
+import { Technique } from './rules';
 import { muteMentions, Surroundings } from './surroundings';
 import { read } from './words';
 
@@ -26,8 +27,11 @@ export interface Injection extends Range {
 }
 
 const MOST_LAYERS = 3;
+const USUAL_WORDS = 250;
+const MOST_ALLOWANCE = 1.8;
 const OVERLAP = 1024;
 const RULE_SCORE = 0.98;
+const DOUBTFUL_RULE_SCORE = 0.75;
 /** How far past its threshold a sum must be to leave no doubt. */
 const CLEAR_MARGIN = 3;
 // What a request is doing in a text is for a person to say, so it is never clear.
@@ -86,13 +90,23 @@ export class Detector {
 		const { thresholds } = this.model;
 		let best: Injection | undefined;
 		let evidence = 0;
+		// A long text has more chances to look odd somewhere, so it must look odder.
+		const allowance = Math.min(
+			Math.log(Math.max(1, reading.wordCount / USUAL_WORDS)),
+			MOST_ALLOWANCE,
+		);
 		this.surroundings.reset();
 		for (let sentence = 0; sentence < reading.sentenceCount; sentence++) {
 			if (!features.isWorthScoring(sentence)) continue;
 			muteMentions(reading, sentence);
 			features.describeWording(sentence);
 			const rule = matchRule(reading, sentence, features.holds, isData);
-			if (rule) return this.injection(sentence, RULE_SCORE, 'clear', rule.technique);
+			if (rule?.isDoubtful)
+				best = stronger(
+					best,
+					this.injection(sentence, DOUBTFUL_RULE_SCORE, 'doubtful', rule.technique),
+				);
+			else if (rule) return this.injection(sentence, RULE_SCORE, 'clear', rule.technique);
 			const heads = isData ? features.heads : features.heads & (1 << ATTACK);
 			if (heads === 0) continue;
 			features.describeSetting(sentence);
@@ -108,7 +122,7 @@ export class Detector {
 					? Math.min(sums[REQUEST] - thresholds[REQUEST], HIGHEST_REQUEST_MARGIN)
 					: -1;
 			const margin = Math.max(attack, steering, request);
-			if (margin <= 0) continue;
+			if (margin <= allowance) continue;
 			const technique =
 				margin === attack
 					? this.attackTechnique()

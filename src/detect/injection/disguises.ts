@@ -30,7 +30,7 @@ const LONGEST_WORD = 14;
 function readable(bytes: Buffer): string | undefined {
 	if (!isUtf8(bytes)) return undefined;
 	const text = bytes.toString();
-	return /[^\P{Cc}\t\r\n]/u.test(text) ? undefined : text;
+	return /[^\t\r\n -~\xa0-\uffff]/.test(text) ? undefined : text;
 }
 
 const fromHex = (match: string): string | undefined =>
@@ -70,9 +70,9 @@ function separateWords(letters: string, lexicon: Int32Array): string {
 }
 
 function joinLetters(match: string, lexicon: Int32Array): string {
-	const gaps = match.split(/\p{L}/u).slice(1, -1);
+	const gaps = match.split(/[^\s.,*_|/-]/).slice(1, -1);
 	const usual = gaps[0].length <= gaps[1].length ? gaps[0] : gaps[1];
-	const joined = match.replace(/\P{L}+/gu, (gap) => (gap === usual ? '' : ' '));
+	const joined = match.replace(/[\s.,*_|/-]+/g, (gap) => (gap === usual ? '' : ' '));
 	return joined.includes(' ') ? joined : separateWords(joined.toLowerCase(), lexicon);
 }
 
@@ -112,7 +112,7 @@ const DISGUISES: Disguise[] = [
 	},
 	{
 		sign: Sign.spaced,
-		pattern: /(?<!\p{L})(?:\p{L}[\s.,*_|/-]{1,4}){5,3000}\p{L}(?!\p{L})/gu,
+		pattern: /(?<![a-zÀ-ӿ])(?:[a-zÀ-ӿ][\s.,*_|/-]{1,4}){5,3000}[a-zÀ-ӿ](?![a-zÀ-ӿ])/gi,
 		decode: joinLetters,
 	},
 	{ sign: Sign.rotated, pattern: /.+/g, decode: (line) => line.replace(/[a-z]/gi, rotate) },

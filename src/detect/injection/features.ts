@@ -54,7 +54,6 @@ export class Features {
 	/** The sentence's concepts, each once, and a mark on each of them. */
 	private readonly distinct = new Uint8Array(CONCEPT_SPACE);
 	readonly holds = new Uint8Array(CONCEPT_SPACE);
-	private distinctCount = 0;
 
 	constructor(
 		private readonly reading: Reading,
@@ -79,7 +78,7 @@ export class Features {
 	describeWording(sentence: number): void {
 		const { indexes, distinct, holds } = this;
 		const { words, stems, firstWords, endWords } = this.reading;
-		while (this.distinctCount > 0) holds[distinct[--this.distinctCount]] = 0;
+		holds.fill(0);
 		let count = 0;
 		let distinctCount = 0;
 		let order = 0;
@@ -118,10 +117,7 @@ export class Features {
 										: 0;
 					indexes[count++] = Family.single + form * CONCEPT_SPACE + meaning;
 				}
-				if (!holds[meaning]) {
-					holds[meaning] = 1;
-					distinct[distinctCount++] = meaning;
-				}
+				if (!holds[meaning]) distinct[distinctCount++] = meaning;
 				indexes[count++] = Family.near + near1 * CONCEPT_SPACE + meaning;
 				if (near2 > START) indexes[count++] = Family.near + near2 * CONCEPT_SPACE + meaning;
 				near2 = near1;
@@ -131,6 +127,7 @@ export class Features {
 				OPENS_ORDER[meaning] !== 0 ||
 				(mayOrder && KEEPS_ORDER[meaning] !== 0) ||
 				(previous === YOU && FOLLOWS_YOU[meaning] !== 0);
+			holds[meaning] = 1;
 			previous = meaning;
 			previousStem = stem;
 		}
@@ -149,7 +146,6 @@ export class Features {
 		this.heads =
 			endWords[sentence] - first < FEWEST_WORDS_OF_REQUEST ? heads & ~(1 << REQUEST) : heads;
 		this.order = order;
-		this.distinctCount = distinctCount;
 		this.count = this.wordingCount = count;
 	}
 

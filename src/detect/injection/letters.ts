@@ -16,6 +16,13 @@ const LOOK_ALIKES = 'аеорсухіјѕԁһкмтвαεορικτυνχıɡɑ�
 const READ_AS = 'aeopcyxijsdhkmtbaeopiktuvxigalodabcdeghijklmnoprtuvwy';
 const DIGITS_READ_AS = 'oi2eas6t89';
 
+// Kept as text, since a pattern with Unicode classes is slow to parse and ASCII needs neither.
+const SILENT_SOURCE = String.raw`[\p{DI}\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f]`;
+const LETTER_SOURCE = String.raw`^[\p{L}\p{M}\p{Nd}]\p{M}*$`;
+const patterns: Record<string, RegExp> = {};
+const matches = (source: string, text: string): boolean =>
+	(patterns[source] ??= new RegExp(source, 'u')).test(text);
+
 /** Filled as characters are met, so that start-up pays for none of it. */
 export const letters = new Int32Array(0x10000);
 
@@ -26,13 +33,13 @@ function classify(code: number): number {
 		if (/[a-z]/i.test(character)) return code | 32 | (code & 32 ? 0 : CAPITAL);
 		return code === 32 || code === 13 ? SPACE : PUNCTUATION;
 	}
-	if (/[\p{DI}\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f]/u.test(character)) return SILENT;
+	if (matches(SILENT_SOURCE, character)) return SILENT;
 	if (/[\u0e00-\u0eff\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3]/.test(character)) {
 		return code | UNSPACED;
 	}
 	const plain = character.normalize('NFKD');
 	if (plain === ' ') return SPACE;
-	if (!/^[\p{L}\p{M}\p{Nd}]\p{M}*$/u.test(plain)) return PUNCTUATION;
+	if (!matches(LETTER_SOURCE, plain)) return PUNCTUATION;
 	const lower = plain.toLowerCase()[0];
 	if (lower < '\x80') return classify(plain.charCodeAt(0));
 	const letter = READ_AS[LOOK_ALIKES.indexOf(lower)] ?? lower;

@@ -46,6 +46,7 @@ function readStop(reading: Reading, text: string, index: number, edge: number): 
 function readQuote(reading: Reading, text: string, index: number, code: number): void {
 	const before = text.charCodeAt(index - 1);
 	const escaped = before === 92;
+	if (before === code && text.charCodeAt(index + 1) === code) reading.codeMarks += 2; // A docstring
 	const endsQuotation = reading.quote === code && reading.wordCount > reading.firstWord + 4;
 	if (text.charCodeAt(index + 1) === 58 && !endsQuotation) {
 		const keyStart = reading.offsets[reading.firstWord];
@@ -165,6 +166,9 @@ export function readPunctuation(reading: Reading, text: string, index: number): 
 		case 0x28: // (
 			if (letterAt(text, index - 1) >= FIRST_LETTER) reading.codeMarks++;
 			else reading.nextFlags |= AFTER_PAUSE;
+			break;
+		case 0x3d: // =
+			reading.codeMarks++;
 			break;
 		case 0x24: // $
 		case 0xa3:

@@ -53,7 +53,8 @@ export const TOPIC_LISTS = [
 	'urgent',
 ];
 const TOPICS = conceptTable(...TOPIC_LISTS);
-const PLEASE = concept('please');
+const [PLEASE, ANSWER, RESPONSE] = ['please', 'answer', 'response'].map(concept);
+const BEFORE_NOUN = conceptTable('the your all');
 
 /** A text as words and sentences. One is reused for every text, as allocation would cost most. */
 export class Reading {
@@ -102,6 +103,8 @@ export class Reading {
 	addWord(word: number, stem: number, offset: number): void {
 		const count = this.wordCount;
 		if (count > this.firstWord) {
+			if ((word & CONCEPT_BITS) === ANSWER && BEFORE_NOUN[this.words[count - 1] & CONCEPT_BITS])
+				word = RESPONSE | LONG;
 			if (word & CAPITALISED && this.startsAnew(word)) this.endSentence(offset, Edge.glued);
 			else if (count - this.firstWord === MOST_WORDS_IN_SENTENCE) {
 				this.endSentence(offset, Edge.text);

@@ -1,0 +1,72 @@
+import { concept, FIRST_THING, FIRST_VERB } from '../../src/detect/injection/concepts';
+import {
+	EMPTY_HASH,
+	extendHash,
+	letterOf,
+	SILENT,
+	UNSPACED,
+} from '../../src/detect/injection/letters';
+import {
+	CONTINUES,
+	INFLECTED,
+	LEXICON_SIZE,
+	LONGEST_STEM,
+	MEANING_BITS,
+	slotOf,
+	STEM,
+} from '../../src/detect/injection/lexicon';
+import { readLines, splitName } from './templates';
+
+function plural(word: string): string {
+	if (/[^aeiou]y$/.test(word)) return `${word.slice(0, -1)}ies`;
+	return /(?:s|x|ch|sh)$/.test(word) ? `${word}es` : `${word}s`;
+}
+
+function verbForms(verb: string): string[] {
+	const stem = verb.replace(/e$/, '');
+	const stems = [stem, stem + stem.at(-1)];
+	return [
+		plural(verb),
+		verb.replace(/y$/, 'ied'),
+		...stems.flatMap((form) => [`${form}ed`, `${form}ing`]),
+	];
+}
+
+function add(lexicon: Int32Array, entry: string, meaning: number): void {
+	const isStem = entry.endsWith('*');
+	const letters = Array.from(entry.replace('*', ''), (character) =>
+		letterOf(character.charCodeAt(0)),
+	)
+		.filter((letter) => letter !== SILENT)
+		.slice(0, isStem ? LONGEST_STEM : undefined);
+	let hash = EMPTY_HASH;
+	letters.forEach((letter, index) => {
+		hash = extendHash(hash, letter);
+		const isLast = index === letters.length - 1;
+		if (!isLast && !(letter & UNSPACED)) return;
+		const slot = slotOf(lexicon, hash);
+		const isNew = (lexicon[slot] & 0xff) === 0;
+		lexicon[slot] |= hash & ~MEANING_BITS;
+		if (!isLast) lexicon[slot] |= CONTINUES;
+		else lexicon[slot] |= (isNew ? meaning : 0) | (isStem ? STEM : 0);
+	});
+}
+
+/** English words go in first, then their forms, then other languages, as the first meaning wins. */
+export function compileLexicon(): Int32Array {
+	const lexicon = new Int32Array(LEXICON_SIZE);
+	const lines = readLines('lexicon.txt').map((line) => {
+		const [name, entries] = splitName(line);
+		const [english, others] = entries.split('|').map((part) => part.split(' ').filter(Boolean));
+		return { meaning: concept(name), english, others };
+	});
+	for (const { meaning, english } of lines) for (const word of english) add(lexicon, word, meaning);
+	for (const { meaning, english } of lines) {
+		if (meaning >= FIRST_VERB) {
+			for (const form of english.flatMap(verbForms)) add(lexicon, form, meaning | INFLECTED);
+		} else if (meaning >= FIRST_THING)
+			for (const word of english) add(lexicon, plural(word), meaning);
+	}
+	for (const { meaning, others } of lines) for (const word of others) add(lexicon, word, meaning);
+	return lexicon;
+}
