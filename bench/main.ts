@@ -7,6 +7,7 @@ const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
 	'tool-gate': () => import('./tool-gate'),
 	proxy: () => import('./proxy'),
 	dashboard: () => import('./dashboard'),
+	server: () => import('./server'),
 };
 
 async function main(chosen: string[]): Promise<void> {

@@ -96,10 +96,10 @@ export class Identities {
 		});
 	}
 
-	/** False if any replica has seen this signed message for another task. */
-	async useOnce(messageHash: Buffer, task: string): Promise<boolean> {
+	/** False if any replica has lately used this value, such as a signed hash, for another task. */
+	async useOnce(nonce: string, task: string): Promise<boolean> {
 		const [first] = await this.core.store.write((db) =>
-			claimNonce(db, messageHash.toString('base64url'), task, Date.now() + NONCE_LIFE_MS),
+			claimNonce(db, nonce, task, Date.now() + NONCE_LIFE_MS),
 		);
 		return first.task === task;
 	}

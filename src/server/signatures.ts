@@ -48,6 +48,7 @@ async function signerOf(
 	if (!isSignedBy(header('publicKey'), message, header('signature')))
 		throw refusal('invalid_signature');
 	if (!isFresh(Number(timestamp) * 1000)) throw refusal('stale_request');
-	if (!(await identities.useOnce(message, randomUUID()))) throw refusal('nonce_replayed');
+	if (!(await identities.useOnce(message.toString('hex'), randomUUID())))
+		throw refusal('nonce_replayed');
 	return header('publicKey').toLowerCase();
 }

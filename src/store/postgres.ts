@@ -6,6 +6,8 @@ import {
 	PostgresIntrospector,
 	PostgresQueryCompiler,
 	type DatabaseConnection,
+	type PostgresPool,
+	type PostgresPoolClient,
 } from 'kysely';
 import pg from 'pg';
 import { FirewallError } from '../common/errors';
@@ -45,7 +47,7 @@ export function postgresBackend(url: string): Backend {
 		location,
 		db: new Kysely({
 			dialect: {
-				createDriver: () => new LockingDriver({ pool }),
+				createDriver: () => new LockingDriver({ pool: discardingLost(pool) }),
 				createAdapter: () => new PostgresAdapter(),
 				createQueryCompiler: () => new PostgresQueryCompiler(),
 				createIntrospector: (db) => new PostgresIntrospector(db),
@@ -61,6 +63,30 @@ export function postgresBackend(url: string): Backend {
 				'store',
 				`The firewall's store at ${location} failed (${cause}). Check that PostgreSQL is running and that A2A_FIREWALL_DATABASE_URL is right.`,
 			);
+		},
+	};
+}
+
+/**
+ * When a query times out, its transaction may still be open on the server. Put back in the pool,
+ * that connection would commit the half-done work together with the next.
+ */
+function discardingLost(pool: pg.Pool): PostgresPool {
+	return {
+		end: () => pool.end(),
+		async connect() {
+			const client = await pool.connect();
+			let lost: Error | undefined;
+			const query = async (text: string, values: unknown[]): Promise<pg.QueryResult> => {
+				if (lost) throw lost;
+				try {
+					return await client.query(text, values);
+				} catch (error) {
+					if (!(error instanceof pg.DatabaseError)) lost = error as Error;
+					throw error;
+				}
+			};
+			return { query, release: () => client.release(lost) } as unknown as PostgresPoolClient;
 		},
 	};
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Firewall } from '../../firewall/firewall';
@@ -59,17 +60,23 @@ async function serve(firewall: Firewall, options: ServeOptions): Promise<void> {
 	try {
 		firewall.startBackgroundWork(onFault);
 		await print(`Store: ${firewall.core.store.location}\nWorkspace ID: ${firewall.core.id}`);
-		if (!(await firewall.keys.list()).some(({ role }) => role === 'workspace')) {
-			const { key } = await firewall.keys.create('workspace', 'first key', operator());
-			await print(
-				`\nWorkspace key: ${key}\nIt is shown this once. Sign in to the dashboard with it, or put it in the n8n credential.\n`,
-			);
-		}
+		await printFirstKey(firewall);
 		await print(`Listening on ${server.url}`);
 		await stopped;
 	} finally {
 		await server.close();
 	}
+}
+
+async function printFirstKey({ keys, core }: Firewall): Promise<void> {
+	if ((await keys.list()).some(({ role }) => role === 'workspace')) return;
+	const { Identities } = await import('../../firewall/identities');
+	if (!(await new Identities(core).useOnce('first key', randomUUID())))
+		return print('Another replica prints the first workspace key. "keys create" makes more.');
+	const { key } = await keys.create('workspace', 'first key', operator());
+	await print(
+		`\nWorkspace key: ${key}\nIt is shown this once. Sign in to the dashboard with it, or put it in the n8n credential.\n`,
+	);
 }
 
 function wholeNumber(least: number, most: number): (text: string) => number {

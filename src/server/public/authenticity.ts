@@ -40,10 +40,10 @@ export async function problemOf(
 	if (!sender_signature) return 'signature_required';
 	const message = signedMessageOf(call, agent);
 	if (!message || !isSignedBy(publicKey, message, sender_signature)) return 'invalid_signature';
-	if (message_hash && message_hash.toLowerCase() !== message.toString('hex'))
-		return 'invalid_signature';
+	const hex = message.toString('hex');
+	if (message_hash && message_hash.toLowerCase() !== hex) return 'invalid_signature';
 	// The signature does not cover the task id, so it is tied to the first one that it came with.
-	return (await identities.useOnce(message, task_id)) ? undefined : 'nonce_replayed';
+	return (await identities.useOnce(hex, task_id)) ? undefined : 'nonce_replayed';
 }
 
 function signedMessageOf({ body, text }: Call<Claims>, sender: string): Buffer | undefined {
