@@ -188,8 +188,9 @@ export function findAddresses(scan: Scan): void {
 	}
 }
 
-// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
 const STREET_LINE =
+	// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
+
 	/(?:[^\n\r"',;|<>{}=@:\x01]|'(?=[A-Za-zÀ-ÿ])){3,100}(?:, ?\d{1,4}[a-z]?(?=,|$))?/y;
 const HAS_HOUSE_NUMBER = /(?<![\w.])\d{1,6}[A-Za-z]?(?![\w.])/;
 const HAS_WORD = new RegExp(`[${LETTERS}]{3}`);

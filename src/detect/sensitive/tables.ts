@@ -48,6 +48,12 @@ function cellsBelow(
 	return cells;
 }
 
+/** "I reset my password, but it failed": a list typed with spaces needs three short names. */
+function readsAsProse(header: string, names: string[]): boolean {
+	if (!/[,;] [^"]/.test(header) || /[\t|]/.test(header)) return false;
+	return names.length < 3 || names.some((name) => name.split(' ').length > 3 || name.endsWith('.'));
+}
+
 /** The cells of a CSV, TSV or Markdown table whose column names say what they hold. */
 export function labelledCells(text: string): Cell[] {
 	for (let start = 0, line = 0; line <= MOST_LINES_BEFORE_HEADER; line++) {
@@ -58,6 +64,7 @@ export function labelledCells(text: string): Cell[] {
 		start = end + 1;
 		if (!header) continue;
 		const names = header.split(delimiter).map((name) => name.trim());
+		if (readsAsProse(header, names)) continue;
 		const columns = names
 			.map((name) => contextOfField(name))
 			.map((column) => (column?.direct ? column : undefined));

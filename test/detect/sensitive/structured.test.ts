@@ -173,6 +173,9 @@ describe('tables', () => {
 	itMarks(String.raw`
 		id,name,phone,dob⏎7,«person|Thandiwe Mokoena»,«phone|0821234567»,«date_of_birth|1990-01-02»⏎
 		sku;"Last Name";password⏎5820467193;"«person|Spring»";«secret|plumtree»
+		Hello,⏎⏎I tried to reset my password, but the link had expired.⏎⏎Kind regards,⏎«person|Mei Chen»
+		Forgot password, sorry⏎Thanks again, all
+		id, city, password⏎7, Leeds, «secret|plumtree»
 		| Product | Phone |⏎|---|---|⏎| 5820467193 | «phone|5820467193» |
 	`);
 });
