@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { defineConfig } from 'rolldown';
 import license from 'rollup-plugin-license';
 
@@ -15,17 +16,46 @@ const external = Object.keys({ ...manifest.dependencies, ...manifest.peerDepende
 	.filter((name) => name !== 'zod')
 	.map((name) => new RegExp(`^${name}(/|$)`));
 
-export default defineConfig({
-	input: { index: 'src/index.ts', cli: 'src/cli/main.ts', ...Object.fromEntries(n8nEntries) },
-	platform: 'node',
-	external,
-	plugins: [license({ thirdParty: { output: 'dist/THIRD-PARTY-LICENSES.txt' } })],
-	output: {
-		dir: 'dist',
-		cleanDir: true,
-		format: 'cjs',
-		chunkFileNames: 'chunks/[name]-[hash].js',
-		// n8n supplies its own packages through NODE_PATH, which only `require` consults.
-		dynamicImportInCjs: false,
+// Models and word lists are read when a detector first asks for them, from files that both builds share.
+const dataFiles = readdirSync('src', { recursive: true }).filter((file) =>
+	file.endsWith('.generated.ts'),
+);
+const dataEntries = dataFiles.map((file) => [`data/${basename(file, '.ts')}`, join('src', file)]);
+const dataOnDemand = {
+	name: 'data-on-demand',
+	resolveId: (id, _importer, { kind }) =>
+		kind === 'require-call' && id.endsWith('.generated')
+			? { id: `#data/${basename(id)}`, external: true }
+			: null,
+};
+
+const output = {
+	format: 'cjs',
+	// V8 reads ASCII source several times faster, and keeps it in half the memory.
+	charset: 'ascii',
+	// n8n supplies its own packages through NODE_PATH, which only `require` consults.
+	dynamicImportInCjs: false,
+};
+
+export default defineConfig([
+	{
+		input: {
+			index: 'src/index.ts',
+			program: 'src/cli/program.ts',
+			...Object.fromEntries([...n8nEntries, ...dataEntries]),
+		},
+		platform: 'node',
+		external,
+		plugins: [dataOnDemand, license({ thirdParty: { output: 'dist/THIRD-PARTY-LICENSES.txt' } })],
+		output: { ...output, dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js' },
 	},
-});
+	// A hook call starts a process, so its code is built apart: into one file, not the thirty it would share.
+	{
+		input: { cli: 'src/cli/main.ts' },
+		platform: 'node',
+		external: [...external, './program'],
+		plugins: [dataOnDemand],
+		checks: { ineffectiveDynamicImport: false },
+		output: { ...output, dir: 'dist', minify: true, chunkFileNames: 'hook/[name]-[hash].js' },
+	},
+]);

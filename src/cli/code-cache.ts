@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
 // The build puts a hash of its content in each chunk's name, so a name never means other code.
-const CHUNK = /[\\/]dist[\\/]chunks[\\/][^\\/]+\.js$/;
+const CHUNK = /[\\/]dist[\\/]hook[\\/][^\\/]+\.js$/;
 
 type Compile = (this: NodeJS.Module, source: string, file: string) => unknown;
 

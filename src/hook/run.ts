@@ -1,9 +1,12 @@
-import { buffer } from 'node:stream/consumers';
+import { once } from 'node:events';
 import type { FirewallClient } from '../client/client';
 import { configuredServer } from '../client/configured-server';
+import { localClient } from '../client/local';
 import { FirewallError, toFirewallError } from '../common/errors';
 import { isJsonObject, type JsonObject } from '../common/json';
-import type { Firewall } from '../firewall/firewall';
+import { Firewall } from '../firewall/firewall';
+// The store loads this when it needs it. Named here, it joins the hook's one file.
+import '../store/sqlite';
 import type { HookRequest } from './adapter';
 import { ADAPTERS } from './agents';
 import type { AgentName } from './agents/names';
@@ -27,8 +30,8 @@ export async function runHook(installedAs: AgentName, home: string): Promise<voi
 	const open = async (): Promise<FirewallClient> => {
 		const server = configuredServer(home);
 		if (server.url || server.apiKey) return (await import('../client/open')).openFirewall(server);
-		firewall = await (await import('../firewall/firewall')).Firewall.open({ home });
-		return (await import('../client/local')).localClient(firewall);
+		firewall = await Firewall.open({ home });
+		return localClient(firewall);
 	};
 	const decide = async (): Promise<JsonObject> => {
 		const input = await readInput();
@@ -70,9 +73,14 @@ export async function runHook(installedAs: AgentName, home: string): Promise<voi
 }
 
 async function readInput(): Promise<unknown> {
-	const text = new TextDecoder().decode(await buffer(process.stdin));
+	let text = '';
+	await once(
+		process.stdin.setEncoding('utf8').on('data', (piece) => (text += piece)),
+		'end',
+	);
 	try {
-		return JSON.parse(text);
+		// Trimming also drops a byte-order mark.
+		return JSON.parse(text.trim());
 	} catch {
 		throw new FirewallError(
 			'bad_request',

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { Argument, type Command } from 'commander';
+import { configuredServer, saveServer } from '../../client/configured-server';
 import { FirewallError } from '../../common/errors';
 import { AGENT_NAMES, type AgentName } from '../../hook/agents/names';
 import { homeOf } from '../home';
@@ -29,7 +30,7 @@ export function addHook(program: Command): void {
 		async (agent: AgentName, { user }: { user?: boolean }, command: Command) => {
 			const { installHook } = await import('../../hook/install');
 			const { ADAPTERS } = await import('../../hook/agents');
-			const { configuredServer, saveServer } = await import('../../client/configured-server');
+
 			const home = homeOf(command);
 			// Full paths: most agents run the tool when the hook's program is not found.
 			const words = [

@@ -6,7 +6,8 @@ import {
 	commandFor,
 	optionalText,
 	unwrapped,
-	type Adapter, type HookRequest,
+	type Adapter,
+	type HookRequest,
 } from '../adapter';
 
 const permission = (decision: string, reason: string): JsonObject => ({
