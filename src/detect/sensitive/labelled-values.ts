@@ -1,4 +1,4 @@
-import { findLabelledAddress } from './addresses';
+import { findLabelledAddress } from './addresses/labelled';
 import type { Label } from './context';
 import { findLabelledName } from './names/labelled';
 import { report, type Scan } from './scan';

@@ -5,19 +5,25 @@ import { isKey, isPassword, isPlaceholder, looksRandom } from './secret-values';
 import { VENDOR_KEYS } from './vendor-keys';
 
 const SHORTEST_KEY = 20;
-const VENDOR_KEY = new RegExp(
-	`(?:${VENDOR_KEYS.map(([, pattern]) => pattern).join('|')})(?![A-Za-z\\d])`,
-	'y',
-);
 const WEBHOOK_PATH =
 	/(?<=hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)\w[\w/-]{30,200}/y;
 const PLAIN_WORDS = /^(?:[a-z]{1,15}[-_.]){2,12}[a-z]{1,15}$/;
 const BARE_KEY = /[\w+/-][\w+/.~-]{15,4000}(?<!\.)={0,2}(?![\w+/])/y;
 
-const IS_KEY_CHARACTER = new Uint8Array(128).map((_, code) =>
-	Number(/[\w+/.:~=-]/.test(String.fromCharCode(code))),
-);
+let vendorKey: RegExp | undefined;
 
+function vendorKeyEnd(text: string, index: number): number {
+	vendorKey ??= new RegExp(
+		`(?:${VENDOR_KEYS.map(([, pattern]) => pattern).join('|')})(?![A-Za-z\\d])`,
+		'y',
+	);
+	return matchEnd(vendorKey, text, index);
+}
+
+const IS_KEY_CHARACTER = new Uint8Array(128).fill(1, 45, 59).fill(1, 65, 91).fill(1, 97, 123);
+for (const mark of '+=_~') IS_KEY_CHARACTER[mark.charCodeAt(0)] = 1;
+
+/** Letters, digits and `-./:+=_~`. */
 function isKeyCharacter(text: string, index: number): boolean {
 	const code = codeAt(text, index);
 	return code < 128 && IS_KEY_CHARACTER[code] === 1;
@@ -35,7 +41,7 @@ function findKeysInRun(scan: Scan, start: number, end: number): void {
 	}
 	for (let index = start; index <= end - SHORTEST_KEY; index++) {
 		if (index > start && kindAt(text, index - 1) & ALPHANUMERIC) continue;
-		let keyEnd = matchEnd(VENDOR_KEY, text, index);
+		let keyEnd = vendorKeyEnd(text, index);
 		if (keyEnd < 0 && at(text, index - 1) === '/') keyEnd = matchEnd(WEBHOOK_PATH, text, index);
 		if (keyEnd < 0) continue;
 		const key = text.slice(index, keyEnd);

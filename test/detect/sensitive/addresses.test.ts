@@ -41,6 +41,7 @@ describe('numbers before capitalised words', () => {
 		Chapter 7 High Court decisions
 		connect via Bluetooth 5 or Windows 11
 		It covers 10 Square Miles.
+		Issues to address: Slow Login⏎Address: 127.0.0.1 port 22
 		During 2020 and Spring 2021 sales rose.
 		a 4 lane road with 2 way street parking
 		email address: none given

@@ -1,5 +1,6 @@
+import { OTHER_STREET_TYPES } from '../addresses/street-words';
 import { Phrases } from '../phrases';
-import { OTHER_STREET_TYPES } from '../street-forms';
+
 import { ROLES } from '../vocabulary';
 
 /** What the words before a name say about it. */

@@ -1,6 +1,5 @@
 import { BUCKETS, collectGrams, FINGERPRINT_BITS, FLAG_BITS, keyOf } from './lexicon-format';
 import { MAX_GRAMS, WEIGHT_SCALE } from './lexicon-format';
-import { LEXICON, SPELLING_MODEL } from './lexicon.generated';
 
 interface Tables {
 	bytes: Buffer;
@@ -12,6 +11,9 @@ let tables: Tables | undefined;
 const grams = new Int32Array(MAX_GRAMS);
 
 function decode(): Tables {
+	// eslint-disable-next-line @typescript-eslint/no-require-imports -- its chunk is read only now
+	const generated = require('./lexicon.generated') as typeof import('./lexicon.generated');
+	const { LEXICON, SPELLING_MODEL } = generated;
 	const bytes = Buffer.from(LEXICON, 'base64');
 	const bucketStarts = new Int32Array(BUCKETS + 1);
 	bucketStarts[0] = BUCKETS;

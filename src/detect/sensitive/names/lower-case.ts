@@ -5,6 +5,7 @@ import { lookUp } from './lexicon';
 import { FAMILY, GIVEN, POPULAR } from './lexicon-format';
 import { readPart, SURE } from './name-parts';
 
+const CODE = / -[a-z-]|[|={]|&&/;
 const INTRODUCTION = /(?:y name is|y name's|e llamo|'appelle|i chiamo|h heiße) (?=[a-z])/g;
 
 /** "my name is ana silva". */
@@ -25,6 +26,8 @@ export function findIntroducedNames(scan: Scan): void {
 /** A widespread given name and a surname. It looks up every word, so it is for texts with no capital at all. */
 export function findListedPairs(scan: Scan): void {
 	const { text } = scan;
+	// Commands and code are in lower case too, and should not load the lexicon.
+	if (CODE.test(text)) return;
 	for (let gap = text.indexOf(' '); gap >= 0; gap = text.indexOf(' ', gap + 1)) {
 		const start = skipBack(text, gap, LOWER);
 		if (gap - start < 3 || !(lookUp(hashWord(text, start, gap)) & POPULAR)) continue;

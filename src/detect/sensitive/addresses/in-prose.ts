@@ -8,23 +8,13 @@ import {
 	kindAt,
 	LETTER,
 	LOWER,
-} from './characters';
-import { LETTERS, matchEnd, skip, skipBack, UNSPACED, UPPER } from './characters';
-import { contextAt } from './context';
-import { Phrases } from './phrases';
-import { report, type Scan } from './scan';
-import * as forms from './street-forms';
-import { TOKEN_MARK } from './view';
-
-const STREET_WORDS = new Phrases({
-	other: forms.OTHER_STREET_TYPES,
-	plain: forms.PLAIN_STREET_TYPES,
-	/** Never in a street's name: "5 minutes down the road", "2 TB Hard Drive". */
-	never: `a an and or of to in on at by for from with is are was i my your our their this that per down up
-		off across along minute minutes min hour hours day days week weeks year years mile miles km am pm
-		gb tb mb hard flash usb disk google wheel test people cars more other different supreme
-		january february april june july september october november december`,
-});
+} from '../characters';
+import { matchEnd, skip, skipBack, UPPER } from '../characters';
+import { contextAt } from '../context';
+import { Phrases } from '../phrases';
+import { report, type Scan } from '../scan';
+import * as forms from './forms';
+import { STREET_WORDS } from './street-words';
 
 const LEADS_TO_ADDRESS = new Phrases({
 	place: 'at to from on is of near address located visit',
@@ -185,41 +175,5 @@ export function findAddresses(scan: Scan): void {
 		let end = findNumberFirst(scan, start);
 		if (end < 0 && ' #.'.includes(before)) end = findNumberLast(scan, start);
 		next = Math.max(next, end);
-	}
-}
-
-const STREET_LINE =
-	// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
-
-	/(?:[^\n\r"',;|<>{}=@:\x01]|'(?=[A-Za-zÀ-ÿ])){3,100}(?:, ?\d{1,4}[a-z]?(?=,|$))?/y;
-const HAS_HOUSE_NUMBER = /(?<![\w.])\d{1,6}[A-Za-z]?(?![\w.])/;
-const HAS_WORD = new RegExp(`[${LETTERS}]{3}`);
-const HOST_OR_CODE = /^(?![A-ZÀ-Ž][a-zß-ž]{7,}$)\S*$|^(?:[Uu]nknown|[Nn]ot? |[Ss]ame )/;
-
-/** Reports the street line of a value that a key or field calls an address, whatever its form. */
-export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean): void {
-	const { text } = scan;
-	const end = matchEnd(STREET_LINE, text, start);
-	if (
-		end < 0 ||
-		`@:=${TOKEN_MARK}`.includes(at(text, end)) ||
-		!(kindAt(text, start) & (ALPHANUMERIC | UNSPACED))
-	)
-		return;
-	const line = text.slice(start, end).trimEnd();
-	const isUnspaced = kindAt(text, start) & UNSPACED;
-	if (!isUnspaced && (HOST_OR_CODE.test(line) || !HAS_WORD.test(line))) return;
-	const wordCount = line.split(' ').length;
-	const hasStreetType = /plain|other/.test(
-		STREET_WORDS.of(hashWord(line, line.lastIndexOf(' ') + 1)) ?? '',
-	);
-	const isLine = isWhole ? wordCount <= 10 : wordCount <= 5 && !line.includes('. ');
-	if (
-		isLine &&
-		(hasStreetType ||
-			HAS_HOUSE_NUMBER.test(line) ||
-			(isWhole && wordCount <= 5 && kindAt(text, start) & UPPER))
-	) {
-		report(scan, start, start + line.replace(/\.$/, '').length, 'address');
 	}
 }

@@ -1,4 +1,4 @@
-import { words } from './characters';
+import { words } from '../characters';
 
 const anyOf = (list: string): string => `(?:${words(list).join('|').replaceAll('.', '\\.')})`;
 /** Each word as given, capitalised and in capitals: the `i` flag would blind the rest of a pattern. */
@@ -16,27 +16,6 @@ const COMPASS = '(?:[NS][EW]?|[EW]|North|South|East|West)';
 const HOUSE = String.raw`\d{1,6}(?:[A-Za-z]|[-/]\d{1,5}[A-Za-z]?| 1/2)?`;
 const UNIT_WORD = inAnyCase('apartment apt suite ste unit flat floor fl room building bldg');
 const UNIT = String.raw`(?:${UNIT_WORD}\.? ?#?|#)(?:\d{1,5}[A-Za-z]?|[A-Z]-?\d{0,4})${WORD_END}`;
-
-/** Words that are street types and little else. */
-export const PLAIN_STREET_TYPES = `street st avenue ave av road rd boulevard blvd lane ln drive dr court ct
-	crescent cres terrace highway hwy parkway pkwy pl cir sq`;
-
-/** The other street types of the postal services of the US, the UK, Canada, Australia and India. */
-export const OTHER_STREET_TYPES =
-	`alley annex arcade bay bayou beach bend bluff branch bridge broadway brook burg bypass
-	camp canyon cape causeway center centre chase chowk circle circuit cliff close club colony common
-	corner course cove creek crest cross crossing crossroad curve dale dam divide embankment end esplanade
-	estate expressway extension fall ferry field flat ford forest forge fork fort freeway garden gate
-	gateway glen green grove harbor harbour haven height hill hollow inlet island isle junction key knoll
-	lake land landing light loaf lock lodge loop mall manor marg meadow mew mill mission motorway mount
-	mountain nagar neck orchard oval overpass parade park pass passage path pike pine place plain plaza
-	point port prairie promenade quay radial ramp ranch rapid rest ridge rise river route row rue run
-	shoal shore skyway spring spur square station stravenue stream summit ter throughway trace track
-	trafficway trail trl tunnel turnpike underpass union vale valley via viaduct view village ville vista
-	walk wall way well wharf wood wy wynd yard brae brow croft garth side street road court drive`.replace(
-		/\S+/g,
-		'$& $&s',
-	);
 
 /** "221B Baker Street", "350 5th Ave NW": the words after a house number, each to be looked up. */
 export const HOUSE_NUMBER = new RegExp(`${HOUSE},? (?=[A-Za-zÀ-Þ\\d])`, 'y');
