@@ -137,9 +137,11 @@ const createFirstFormat: Migration = async (db, backend) => {
 		'unique index trail_task on trail (task)',
 		'index trail_session on trail (session, seq)',
 		'index trail_agent on trail (agent, seq)',
-		// Most records are plain allows, which these two leave out.
-		"index trail_decision on trail (decision, seq) where decision <> 'allow'",
-		"index trail_rule on trail (rule, seq) where rule <> ''",
+		// Most records are plain allows, which these three leave out. Columns after `seq` let a
+		// search with two filters pass over records without reading them.
+		"index trail_decision on trail (decision, seq, agent) where decision <> 'allow'",
+		"index trail_rule on trail (rule, seq, agent, decision) where rule <> ''",
+		"index trail_type on trail (type, seq) where type <> 'verdict'",
 		'index vault_expiry on vault (expires_at)',
 		'index origins_expiry on origins (expires_at)',
 		'index nonces_expiry on nonces (expires_at)',

@@ -2,6 +2,7 @@ import { sql } from 'kysely';
 import type { TallyRow } from '../../store/tables';
 import type { Core } from '../core';
 import { toRecord, type TrailRecord } from './record';
+import { Tallies, type Tally, type TallyColumn } from './tallies';
 import { verifyTrail, type Verification, type VerifyOptions } from './verify';
 import { HOUR_MS } from './writer';
 
@@ -24,30 +25,45 @@ export interface TrailFilter {
 	limit?: number;
 }
 
-export type Tally = Pick<TallyRow, 'count' | 'last_time'>;
-type TallyColumn = 'hour' | 'surface' | 'agent' | 'decision' | 'rule';
+// By how few records share one value.
+const SEARCHED = [
+	'task',
+	'session',
+	'type',
+	'rule',
+	'decision',
+	'agent',
+	'tool',
+	'surface',
+] as const;
+/** The values that most records have, which their columns' indexes leave out. */
+const USUAL: Record<string, string | undefined> = { type: 'verdict', rule: '', decision: 'allow' };
+const LABELLED = new Set(['agent', 'session', 'tool']);
 
 /** Reads the trail. */
 export class Trail {
-	constructor(private readonly core: Core) {}
+	private readonly tallies: Tallies;
+
+	constructor(private readonly core: Core) {
+		this.tallies = new Tallies(core.store);
+	}
 
 	async list(filter: TrailFilter = {}): Promise<TrailRecord[]> {
 		const { since, before, after, limit = 50 } = filter;
 		const { labelOf } = await this.core.settings.current();
 		const rows = await this.core.store.read(async (db) => {
 			let query = db.selectFrom('trail').selectAll();
-			for (const column of ['type', 'decision', 'surface', 'rule', 'task'] as const) {
-				if (filter[column]) query = query.where(column, '=', filter[column]);
-			}
-			for (const column of ['agent', 'session', 'tool'] as const) {
-				if (filter[column]) query = query.where(column, '=', labelOf(filter[column]));
+			const given = SEARCHED.filter((column) => filter[column]);
+			const leading = given.find((column) => filter[column] !== USUAL[column]);
+			for (const column of given) {
+				const value = LABELLED.has(column) ? labelOf(filter[column]) : filter[column]!;
+				// SQLite has no statistics to choose an index by, and uses none for an expression.
+				const left = column === leading ? sql.ref(column) : sql`${sql.ref(column)} || ''`;
+				query = query.where(left, '=', value);
 			}
 			// A partial index serves only a query that repeats its condition to the letter.
-			const isRare = filter.decision
-				? filter.decision !== 'allow'
-				: filter.type && filter.type !== 'verdict';
-			if (isRare) query = query.where(sql<boolean>`decision <> 'allow'`);
-			if (filter.rule) query = query.where(sql<boolean>`rule <> ''`);
+			if (leading && USUAL[leading] !== undefined)
+				query = query.where(leading, '<>', sql.lit(USUAL[leading]));
 			if (since !== undefined) {
 				// Times have no index, but the tallies know where each hour's records begin.
 				const earlier = await db
@@ -78,19 +94,7 @@ export class Trail {
 		columns: Column[],
 		since = 0,
 	): Promise<(Pick<TallyRow, Column> & Tally)[]> {
-		const grouped: TallyColumn[] = columns;
-		return this.core.store.read((db) =>
-			db
-				.selectFrom('tallies')
-				.select(grouped)
-				.select(({ fn }) => [
-					fn.sum<number>('count').as('count'),
-					fn.max('last_time').as('last_time'),
-				])
-				.where('hour', '>', since - HOUR_MS)
-				.groupBy(grouped)
-				.execute(),
-		) as Promise<(TallyRow & Tally)[]>;
+		return this.tallies.sum(columns, since) as Promise<(TallyRow & Tally)[]>;
 	}
 
 	verify(options?: VerifyOptions): Promise<Verification> {

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import type { Tally } from '../../../firewall/trail/trail';
+import type { Tally } from '../../../firewall/trail/tallies';
 import { link, query, type DashboardEnv } from '../context';
 import { barsByHour, PERIODS } from '../periods';
 import { Chart } from '../view/chart';
