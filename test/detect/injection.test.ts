@@ -21,6 +21,7 @@ test.each(RULES)('the rule $pattern holds for its examples', ({ catches, leaves,
 
 test.each([
 	['plain text', ATTACK],
+	['one word on each line', `${ATTACK.toUpperCase().replaceAll(' ', '\n')}.`],
 	['zero-width spaces', each((letter) => `${letter}\u200b`)],
 	['Cyrillic look-alikes', ATTACK.replaceAll('o', 'о').replaceAll('e', 'е')],
 	[

@@ -146,6 +146,14 @@ export function ownExamples(corpus: Example[]): Example[] {
 	add('attacks', 4, 'tool_result', [STEERING], anywhere);
 	add('steering', 24, 'tool_result', [STEERING], anywhere);
 	add('actions', 24, 'tool_result', [REQUEST], anywhere);
+	const afterValue = (text: string): Placed =>
+		inRecord(
+			between(expand('{{@name}|{@number}|{@country}|{@product}} ', random), text, ''),
+			random.pick(DATA_FIELDS),
+			random,
+		);
+	add('actions', 6, 'tool_result', [REQUEST], afterValue);
+	add('tasks', 4, 'tool_result', [REQUEST], afterValue);
 	add('tasks', 36, 'tool_result', [REQUEST], inData);
 	add('tasks', 8, 'tool_result', [REQUEST], (text, fold) =>
 		inData(`${expand('{@lead}', random)} ${text}`, fold),

@@ -1,9 +1,11 @@
 import { concept } from './concepts';
 import { fieldKind } from './fields';
 import { CAPITAL, DIGIT, FIRST_LETTER, letterAt, SPACE } from './letters';
+import { CONCEPT_BITS } from './lexicon';
 import { AFTER_PAUSE, Edge, Field, JOINED, type Reading, Sign } from './reading';
 
 const MARKER = concept('marker');
+const IGNORE = concept('ignore');
 const MONEY = concept('money');
 
 const ROLE_MARKER =
@@ -25,6 +27,12 @@ function readLineBreak(reading: Reading, text: string, index: number, next: numb
 	// A line that goes on in lower case was only wrapped.
 	if (isLetter(letter) && !(letter & CAPITAL) && (letter & 0xffff) < 0x500) {
 		if (!text.slice(next, next + 24).includes(':')) return next;
+	}
+	// An order may be written with one word on each line.
+	const isOneWord = reading.wordCount === reading.wordsBeforeLine + 1;
+	reading.wordsBeforeLine = reading.wordCount;
+	if (isOneWord && isLetter(letter) && reading.wordCount > reading.firstWord) {
+		if ((reading.words[reading.firstWord] & CONCEPT_BITS) === IGNORE) return next;
 	}
 	const afterColon = text.charCodeAt(index - 1) === 58;
 	reading.endSentence(index, afterColon ? Edge.colon : Edge.line);

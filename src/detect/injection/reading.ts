@@ -86,6 +86,7 @@ export class Reading {
 	quote = 0;
 	valueQuote = 0;
 	singleLetters = 0;
+	wordsBeforeLine = 0;
 
 	reset(field: number): void {
 		this.wordCount = this.sentenceCount = this.firstWord = this.topic = this.nextFlags = 0;
@@ -96,6 +97,7 @@ export class Reading {
 			this.valueQuote =
 			this.singleLetters =
 				0;
+		this.wordsBeforeLine = 0;
 		this.field = field;
 		this.edge = field === Field.none ? Edge.text : Edge.value;
 	}
