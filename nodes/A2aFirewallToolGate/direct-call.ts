@@ -3,11 +3,11 @@ import type { ISupplyDataFunctions } from 'n8n-workflow';
 import type { Json, JsonObject } from '../../src/common/json';
 import { failedVerdict } from '../../src/policy/verdict';
 import { warnOfFailures } from '../shared/fail-closed';
+import { DEFAULT_WAIT_SECONDS } from '../shared/options';
 import { valueReader } from '../shared/parameters';
 import { effectiveArguments } from './arguments';
 import { Gate, refusal, type Call, type Notice, type Ruling } from './gate';
-import { DEFAULT_WAIT_SECONDS } from './properties';
-import { topmost, type Place } from './requester';
+import { topmost, type Place } from '../shared/requester';
 import type { Route } from './routes';
 
 const POLL_MS = 500;

@@ -7,7 +7,7 @@ import { engineOf } from '../shared/engine';
 import { warnOfFailures } from '../shared/fail-closed';
 import { effectiveArguments } from './arguments';
 import { Gate, refusal, withheld, type Call, type Notice, type Ruling } from './gate';
-import { itemAt, requestFor, topmost, type Request } from './requester';
+import { itemAt, requestFor, topmost, type Request } from '../shared/requester';
 import { savedRoutes } from './routes';
 
 // The firewall's callback ends a pause. These checks are for a callback that cannot get through.

@@ -6,10 +6,11 @@ import type { FirewallEvent, MaskLevel } from '../../src/policy/event';
 import { failedVerdict, type Verdict } from '../../src/policy/verdict';
 import { engineOf, type NodeContext } from '../shared/engine';
 import { firewallOf } from '../shared/firewall';
+import { valuesRestoredIn } from '../shared/gated-tools';
 import { asContent, contentOf, expectItem, withoutVerdicts } from '../shared/items';
 import { textReader } from '../shared/parameters';
 import { Scopes } from '../shared/scopes';
-import { itemAt, type Place } from './requester';
+import { itemAt, type Place } from '../shared/requester';
 import type { Route } from './routes';
 
 const SIGN = '[A2A Firewall]';
@@ -83,6 +84,7 @@ export class Gate {
 			restore: !route.isModel,
 			purpose: route.tool,
 			userInput: this.userInput,
+			knownValues: valuesRestoredIn(this.context, args),
 			review: { callbackUrl },
 		});
 		const { decision, reviewId } = verdict;

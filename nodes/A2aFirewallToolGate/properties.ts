@@ -1,7 +1,5 @@
 import type { INodeProperties } from 'n8n-workflow';
-import { optionsOf, tokenScopeOption } from '../shared/options';
-
-export const DEFAULT_WAIT_SECONDS = 120;
+import { DEFAULT_WAIT_SECONDS, MASK_LEVELS, optionsOf, tokenScopeOption } from '../shared/options';
 
 export const gateProperties: INodeProperties[] = [
 	{
@@ -16,19 +14,7 @@ export const gateProperties: INodeProperties[] = [
 			displayName: 'Mask in Results',
 			name: 'mask',
 			type: 'options',
-			options: [
-				{ name: 'Secrets', value: 'secrets', description: 'API keys, passwords and the like' },
-				{
-					name: 'Secrets and Structured Personal Data',
-					value: 'structured',
-					description: 'Also mail addresses, phone, card and account numbers',
-				},
-				{
-					name: 'Secrets and All Personal Data',
-					value: 'all',
-					description: 'Also names and street addresses',
-				},
-			],
+			options: MASK_LEVELS,
 			default: 'secrets',
 			description:
 				'What becomes a token before the model reads a result. A value that the agent knows as a token always stays one.',

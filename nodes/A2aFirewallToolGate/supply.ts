@@ -15,13 +15,11 @@ import {
 } from 'n8n-workflow';
 import type { JsonObject } from '../../src/common/json';
 import { engineOf } from '../shared/engine';
-import { GATED } from '../shared/gated-tools';
+import { GATED, isModelTool } from '../shared/gated-tools';
 import { signatureOf, type ObjectSchema } from './arguments';
 import { DirectCalls } from './direct-call';
-import type { Place } from './requester';
+import type { Place } from '../shared/requester';
 import { savedRoutes, type Route } from './routes';
-
-const MODEL_TOOLS = /\.(agentTool|toolVectorStore)$/;
 
 /** Gives the agent a stand-in for each connected tool, with the same name, description and schema. */
 export async function supplyGatedTools(context: ISupplyDataFunctions): Promise<SupplyData> {
@@ -71,7 +69,7 @@ function routeTo(
 		tool: tool.name,
 		nodeName: node.name,
 		isFromToolkit,
-		isModel: MODEL_TOOLS.test(node.type),
+		isModel: isModelTool(node),
 	};
 }
 

@@ -24,12 +24,22 @@ resumeBackgroundWork();
 
 /** The firewall that the node's credential names. Throws `FirewallError`. */
 export async function firewallOf(context: NodeContext): Promise<FirewallClient> {
-	const credential = await context.getCredentials('a2aFirewallApi').catch(() => {
+	return await firewallFor(context, await credentialOf(context));
+}
+
+export async function credentialOf(context: NodeContext): Promise<ICredentialDataDecryptedObject> {
+	return await context.getCredentials('a2aFirewallApi').catch(() => {
 		throw new FirewallError(
 			'configuration',
 			'This node has no A2A Firewall API credential that it can read. Open the node and select or create one; for the built-in firewall, save it with nothing filled in.',
 		);
 	});
+}
+
+export async function firewallFor(
+	context: NodeContext,
+	credential: ICredentialDataDecryptedObject,
+): Promise<FirewallClient> {
 	return await open(credential, nodeTransport(context, credential.allowUnauthorizedCerts === true));
 }
 

@@ -1,4 +1,21 @@
-import type { INodeProperties } from 'n8n-workflow';
+import type { INodeProperties, INodePropertyOptions } from 'n8n-workflow';
+
+/** How long a held call waits where n8n cannot pause. */
+export const DEFAULT_WAIT_SECONDS = 120;
+
+export const MASK_LEVELS: INodePropertyOptions[] = [
+	{ name: 'Secrets', value: 'secrets', description: 'API keys, passwords and the like' },
+	{
+		name: 'Secrets and Structured Personal Data',
+		value: 'structured',
+		description: 'Also mail addresses, phone, card and account numbers',
+	},
+	{
+		name: 'Secrets and All Personal Data',
+		value: 'all',
+		description: 'Also names and street addresses',
+	},
+];
 
 export const attachVerdictOption: INodeProperties = {
 	displayName: 'Attach Verdict',

@@ -1,5 +1,5 @@
 import type { EngineRequest, IDataObject, IExecuteData } from 'n8n-workflow';
-import { engineOf, type NodeContext } from '../shared/engine';
+import { engineOf, type NodeContext } from './engine';
 
 type Action = EngineRequest<{ itemIndex?: number; toolName?: string }>['actions'][number];
 

@@ -1,0 +1,86 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import type { IExecuteData, INode, ISupplyDataFunctions } from 'n8n-workflow';
+import { Screener, type Conversation } from '../../src/conversation';
+import type { MaskLevel } from '../../src/policy/event';
+import { engineOf } from '../shared/engine';
+import { credentialOf, firewallFor } from '../shared/firewall';
+import { isModelTool } from '../shared/gated-tools';
+import { DEFAULT_WAIT_SECONDS } from '../shared/options';
+import { textReader } from '../shared/parameters';
+import { itemAt, topmost } from '../shared/requester';
+import { Scopes } from '../shared/scopes';
+
+/** What all turns of one supplied model share. */
+export interface Setting {
+	context: ISupplyDataFunctions;
+	screener: Screener;
+	conversation: Conversation;
+	/** The prompt is written by another agent, so it cannot vouch for a destination. */
+	isSubAgent: boolean;
+	/** The name of a fallback model that would get what this guard refuses by an error. */
+	unguardedFallback?: string;
+}
+
+// A screener remembers verdicts from turn to turn, and they hold for one firewall only.
+const screeners = new LRUCache<string, Screener>({ max: 8, memoMethod: () => new Screener() });
+
+/** Throws `FirewallError`. */
+export async function openSetting(context: ISupplyDataFunctions): Promise<Setting> {
+	const credential = await credentialOf(context);
+	const option = (name: string, label: string): string | undefined =>
+		textReader(context, `options.${name}`, label)(0);
+	const scopes = new Scopes(context);
+	const scope = scopeOfRun(context, scopes);
+	scopes.use(scope);
+	const { parentNode } = context as { parentNode?: INode };
+	const users = [parentNode ?? [], engineOf(context).executeData.node].flat();
+	return {
+		context,
+		screener: screeners.memo(hash('sha256', JSON.stringify(credential))),
+		conversation: {
+			client: await firewallFor(context, credential),
+			surface: 'model-guard',
+			scope,
+			session: scopes.sessionOf(scope),
+			otherSessions: scopes.sessions,
+			mask: (option('mask', 'Mask') ?? 'structured') as MaskLevel,
+			reviewWaitMs: Number(option('waitSeconds', 'Review Wait') ?? DEFAULT_WAIT_SECONDS) * 1000,
+			signal: context.getExecutionCancelSignal(),
+		},
+		isSubAgent: users.some(isModelTool),
+		unguardedFallback: users.map((user) => unguardedFallbackOf(context, user)).find(Boolean),
+	};
+}
+
+// A chain asks for its model anew for each item.
+const scopesByRun = new WeakMap<IExecuteData, Map<string, string>>();
+
+function scopeOfRun(context: ISupplyDataFunctions, scopes: Scopes): string {
+	const { executeData: run, node } = engineOf(context);
+	const byNode = scopesByRun.get(run) ?? new Map<string, string>();
+	scopesByRun.set(run, byNode);
+	if (!byNode.has(node.name)) byNode.set(node.name, commonScope(context, scopes));
+	return byNode.get(node.name)!;
+}
+
+/** n8n never tells a model which item it is called for, so items that differ share the execution's. */
+function commonScope(context: ISupplyDataFunctions, scopes: Scopes): string {
+	const { executeData: run } = engineOf(context);
+	const tokenScope = textReader(context, 'options.tokenScope', 'Token Scope');
+	const scopeAt = (itemIndex: number): string =>
+		scopes.of(itemAt(topmost(context, { run, itemIndex })), tokenScope(itemIndex));
+	const first = scopeAt(0);
+	const items = run.data.main?.[0] ?? [];
+	return items.every((_, index) => !index || scopeAt(index) === first) ? first : scopes.execution;
+}
+
+function unguardedFallbackOf(context: ISupplyDataFunctions, user: INode): string | undefined {
+	if (!user.parameters.needsFallback) return undefined;
+	const { workflow, node } = engineOf(context);
+	const source = workflow.connectionsByDestinationNode[user.name]?.ai_languageModel?.[1]?.[0];
+	const fallback = source && workflow.getNode(source.node);
+	if (!fallback || fallback.type === node.type) return undefined;
+	const isBehind = workflow.getParentNodes(fallback.name, 'ai_languageModel').includes(node.name);
+	return isBehind ? undefined : fallback.name;
+}
