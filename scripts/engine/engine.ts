@@ -43,6 +43,7 @@ export class Engine {
 
 	private readonly server = createServer(async (request, response) => {
 		const { pathname } = new URL(request.url!, 'http://localhost');
+		if (!pathname.startsWith('/webhook-waiting/')) return void response.end();
 		const body = JSON.parse(await text(request));
 		this.callbacks.set(pathname.split('/')[2], { path: pathname, body });
 		response.setHeader('content-type', 'application/json');

@@ -19,7 +19,6 @@ import { startMailbox } from './support/mailbox';
 
 // The form's sign-in is a page of the editor.
 const n8n = useN8n({ editor: true });
-const WITHOUT_EDITOR = { N8N_DISABLE_UI: 'true' };
 
 const refunds = (...amounts: number[]) => ({
 	refunds: amounts.map((amount) => ({ amount, to: 'noor@example.com' })),
@@ -241,7 +240,7 @@ test('after n8n was killed, decisions and expiry arrive although no node has run
 	const expired = await expiring.run(refunds(900));
 	await n8n.kill();
 	n8n.cli(['review', 'approve', reviewIds(decidedWhileDown)[0]]);
-	await n8n.start(WITHOUT_EDITOR);
+	await n8n.start({ N8N_DISABLE_UI: 'true' });
 
 	expect(amounts(await recommended.finished(decidedWhileDown.id), 'Pay Refund')).toEqual([600]);
 	expect((await expiring.finished(expired.id)).json('Rejected')).toMatchObject([
@@ -259,9 +258,8 @@ test('a Wait that times out approves nothing, in either recipe', async () => {
 	const second = await withIf.run({
 		refunds: [{ amount: 800 }, { amount: 801, body: { decision: 'approve' } }],
 	});
-	// n8n looks for overdue Waits when it starts, and then only once a minute.
-	await n8n.restart(WITHOUT_EDITOR);
 
+	// n8n looks for overdue Waits once a minute.
 	const resolved = await withResolve.finished(first.id);
 	expect([amounts(resolved, 'Pay Refund'), amounts(resolved, 'Rejected')]).toEqual([[], [800]]);
 	const basic = await withIf.finished(second.id);

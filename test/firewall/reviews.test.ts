@@ -17,9 +17,12 @@ const refund = (amount, review = {}) => ({
 	review,
 });
 
-let receiver, origin, received, answer;
+let receiver, origin, received, answer, ready;
 beforeAll(async () => {
 	receiver = createServer(async (request, response) => {
+		if (request.url === '/healthz/readiness') {
+			return response.writeHead(ready ? 200 : 503).end(`{"status":"${ready ? 'ok' : 'error'}"}`);
+		}
 		const raw = await text(request);
 		received.push({
 			method: request.method,
@@ -37,6 +40,7 @@ beforeAll(async () => {
 afterAll(() => receiver.close());
 beforeEach(() => {
 	received = [];
+	ready = true;
 	answer = () => [200];
 });
 afterEach(() => jest.restoreAllMocks());
@@ -181,6 +185,19 @@ describe('callbacks', () => {
 		const review = await firewall.reviews.get(reviewId);
 		expect(review.callback).toMatchObject({ state, problem: expect.stringMatching(problem) });
 		expect(JSON.stringify(review)).not.toContain('marker');
+	});
+
+	test('nothing is sent to an n8n that has not finished starting', async () => {
+		const firewall = await newFirewall(HOLD);
+		const { reviewId } = await judgeOne(firewall, refund(600, resume()));
+		ready = false;
+		await firewall.reviews.decide(reviewId, APPROVE);
+		await firewall.deliverNow();
+		expect(received).toEqual([]);
+		ready = true;
+		later(60_000);
+		await firewall.deliverNow();
+		expect(received).toHaveLength(1);
 	});
 
 	test('a retry waits while a later review for the same URL is pending, and stops after release', async () => {

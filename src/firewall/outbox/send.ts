@@ -1,10 +1,12 @@
 import { lookup } from 'node:dns/promises';
-import axios, { type AxiosResponse } from 'axios';
+import axios, { type AxiosRequestConfig, type AxiosResponse } from 'axios';
 import { isMetadataOrLinkLocal } from '../../policy/actions/address';
 import type { OutboxRow } from '../../store/tables';
 import type { Keyring } from '../keyring';
+import { readinessUrlOf } from './urls';
 
 export const SEND_TIMEOUT_MS = 10_000;
+const READINESS_TIMEOUT_MS = 5000;
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
 /** `unlikely`: a retry will probably fail too, so only a few are made. */
@@ -13,6 +15,16 @@ export type Failure = { problem: string; retry: 'yes' | 'unlikely' | 'no' };
 const FORBIDDEN: Failure = {
 	problem: 'The address is link-local or a cloud metadata service, which is never called.',
 	retry: 'no',
+};
+
+const STARTING: Failure = { problem: 'n8n is starting up.', retry: 'yes' };
+
+const GUARDED: AxiosRequestConfig = {
+	maxRedirects: 0,
+	maxContentLength: MAX_REPLY_BYTES,
+	responseType: 'text',
+	validateStatus: null,
+	lookup: guardedLookup,
 };
 
 /** What a receiver checks the signature against. */
@@ -41,16 +53,13 @@ export async function send(
 				'x-a2a-signature': keyring.sign(signedMessage(timestamp, body)),
 			},
 			signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
-			maxRedirects: 0,
-			maxContentLength: MAX_REPLY_BYTES,
-			responseType: 'text',
-			validateStatus: null,
 			// A resume URL is a secret, which an outbound proxy has no need to see.
 			proxy: kind === 'callback' ? false : undefined,
-			lookup: guardedLookup,
+			...GUARDED,
 		});
 
 	try {
+		if (kind === 'callback' && (await isStarting(url))) return STARTING;
 		const reply = await request('POST');
 		// The Wait node listens for GET unless it was told otherwise, and then knows no POST.
 		return failureOf(
@@ -71,6 +80,18 @@ export async function send(
 	}
 }
 
+/**
+ * n8n takes callbacks before its start-up recovery has ended, and that recovery then marks the
+ * woken execution as crashed. Only n8n's own "not ready" counts, as a proxy may hide the check.
+ */
+async function isStarting(resumeUrl: string): Promise<boolean> {
+	const url = readinessUrlOf(resumeUrl);
+	if (!url) return false;
+	const signal = AbortSignal.timeout(READINESS_TIMEOUT_MS);
+	const { status, data } = await axios.get<string>(url, { ...GUARDED, proxy: false, signal });
+	return status === 503 && data === '{"status":"error"}';
+}
+
 /** Checked where the connection is made, so that a name cannot change its address in between. */
 async function guardedLookup(hostname: string): Promise<[{ address: string; family: 4 | 6 }[]]> {
 	const addresses = await lookup(hostname, { all: true });
@@ -85,8 +106,7 @@ function failureOf(
 	origin: string,
 ): Failure | undefined {
 	if (status < 300) {
-		if (data.startsWith('n8n is starting up'))
-			return { problem: 'n8n is starting up.', retry: 'yes' };
+		if (data.startsWith('n8n is starting up')) return STARTING;
 		if (kind === 'notice' || !/^\s*<!doctype html/i.test(data)) return undefined;
 		return {
 			problem: `${origin} answered with a web page, not as a Wait node. Check n8n's WEBHOOK_URL and any reverse proxy.`,

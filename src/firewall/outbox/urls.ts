@@ -29,6 +29,13 @@ export function checkedCallbackUrl(
 	return withMappedOrigin(url.href, policy);
 }
 
+/** Where the n8n behind a resume URL says whether it has finished starting. */
+export function readinessUrlOf(href: string): string | undefined {
+	const { origin, pathname } = new URL(href);
+	if (!RESUME_PATH.test(pathname)) return undefined;
+	return origin + pathname.replace(RESUME_PATH, '/healthz/readiness');
+}
+
 /** n8n often advertises an origin, such as localhost, that only it can reach. */
 export function withMappedOrigin(href: string, { origins }: Pick<Policy, 'origins'>): string {
 	const url = new URL(href);
