@@ -6,6 +6,7 @@ const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
 	nodes: () => import('./nodes'),
 	'tool-gate': () => import('./tool-gate'),
 	proxy: () => import('./proxy'),
+	hook: () => import('./hook'),
 	dashboard: () => import('./dashboard'),
 	server: () => import('./server'),
 };
