@@ -53,6 +53,7 @@ function findAssigned(scan: Scan, operator: number): number {
 	const next = operator + 1;
 	if (text[operator] === '>' && at(text, skipBack(text, operator, ALPHANUMERIC) - 1) === '/')
 		return next;
+	if (at(text, operator - 1) === at(text, operator)) return next;
 	const context = contextAt(scan, next, true);
 	if (!context || context === scan.field) return next;
 	const { label } = context;

@@ -1,12 +1,14 @@
 import { joinOverlaps } from '../literals';
 import type { Span } from '../span';
 
+import { findAddresses } from './addresses/in-prose';
 import { findAssignments } from './assignments';
 import type { Context } from './context';
 import { findEmails } from './email';
 import { findLabelledValue } from './labelled-values';
 import { findNames } from './names/in-prose';
 
+import { findNumbers } from './numbers';
 import type { Scan } from './scan';
 import { findSecrets } from './secrets';
 import { labelledCells } from './tables';
@@ -18,17 +20,6 @@ const NOT_NUMBERS = ['email', 'person', 'address'];
 const PLAIN = /^(?:[a-z_][A-Za-z_-]{0,18}|\d{1,9}|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]{5,21})?|)$/;
 const DIGIT = /\d/;
 
-// Loaded at the first digit: their patterns take a millisecond to build, which a hook call would feel.
-let numbers: typeof import('./numbers') | undefined;
-let addresses: typeof import('./addresses/in-prose') | undefined;
-
-function findAroundDigits(scan: Scan, wantsNumbers: boolean, wantsAddresses: boolean): void {
-	/* eslint-disable @typescript-eslint/no-require-imports -- the finder is synchronous */
-	if (wantsNumbers) (numbers ??= require('./numbers'))!.findNumbers(scan);
-	if (wantsAddresses) (addresses ??= require('./addresses/in-prose'))!.findAddresses(scan);
-	/* eslint-enable @typescript-eslint/no-require-imports */
-}
-
 /** Runs the recognisers that the wanted types need. */
 export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 	const wantsNumbers = [...types].some((type) => !NOT_NUMBERS.includes(type));
@@ -38,7 +29,9 @@ export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 
 	function findInValue(text: string, field: Context | undefined): Scan {
 		const scan: Scan = { text, field, types, spans: [], things: undefined, language: undefined };
-		if (DIGIT.test(text)) findAroundDigits(scan, wantsNumbers, wantsAddresses);
+		const hasDigit = DIGIT.test(text);
+		if (hasDigit && wantsNumbers) findNumbers(scan);
+		if (hasDigit && wantsAddresses) findAddresses(scan);
 
 		if (field?.direct) {
 			const start = text.length - text.trimStart().length;
