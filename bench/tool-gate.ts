@@ -88,7 +88,7 @@ export async function run(): Promise<void> {
 	await tools.start();
 	const model = await startMockModel(({ toolResults: { length: id } }) => {
 		model.requests.length = 0;
-		const args = { id, text: writer.ticket(400).text };
+		const args = { id, text: writer.ticket(300).text };
 		return id < CALLS ? { calls: [{ name: 'read_ticket', args }] } : { text: 'Done' };
 	});
 	try {

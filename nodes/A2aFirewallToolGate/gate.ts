@@ -1,4 +1,4 @@
-import { NodeHelpers } from 'n8n-workflow';
+import { NodeHelpers, type IRunExecutionData } from 'n8n-workflow';
 import type { FirewallClient } from '../../src/client/client';
 import type { Json, JsonObject } from '../../src/common/json';
 import { findTokens } from '../../src/detect/token';
@@ -14,6 +14,9 @@ import { itemAt, type Place } from '../shared/requester';
 import type { Route } from './routes';
 
 const SIGN = '[A2A Firewall]';
+
+// n8n reads a credential from its database each time, which takes longer than a verdict.
+const clients = new WeakMap<IRunExecutionData, Map<string, FirewallClient>>();
 
 export interface Call {
 	route: Route;
@@ -48,7 +51,12 @@ export class Gate {
 
 	/** `itemIndex` is where this context's expressions find the item at `origin`. */
 	static async open(context: NodeContext, origin: Place, itemIndex: number): Promise<Gate> {
-		return new Gate(context, await firewallOf(context), origin, itemIndex);
+		const { runExecutionData, node } = engineOf(context);
+		const key = `${keyOf(origin)}\n${node.name}`;
+		const opened = clients.get(runExecutionData) ?? new Map<string, FirewallClient>();
+		clients.set(runExecutionData, opened);
+		if (!opened.has(key)) opened.set(key, await firewallOf(context));
+		return new Gate(context, opened.get(key)!, origin, itemIndex);
 	}
 
 	private constructor(
@@ -139,10 +147,8 @@ export class Gate {
 	/** The tokens of the agent's item and of its calls so far, through any gate. */
 	private knownTokens(): string[] {
 		const { runExecutionData } = engineOf(this.context);
-		const { run, itemIndex } = this.origin;
 		const byItem = (NodeHelpers.getContext(runExecutionData, 'flow').a2aFirewallTokens ??= {});
-		const key = `${itemIndex}:${run.source?.main?.[0]?.previousNodeRun ?? 0}:${run.node.name}`;
-		return (byItem[key] ??= [...tokensIn(this.userInput)]);
+		return (byItem[keyOf(this.origin)] ??= [...tokensIn(this.userInput)]);
 	}
 
 	private rememberTokens(args: JsonObject): void {
@@ -151,6 +157,10 @@ export class Gate {
 		for (const token of known) added.delete(token);
 		for (const token of added) known.push(token);
 	}
+}
+
+function keyOf({ run, itemIndex }: Place): string {
+	return `${itemIndex}:${run.source?.main?.[0]?.previousNodeRun ?? 0}:${run.node.name}`;
 }
 
 function allowed({ route, args }: Call, verdict: Verdict): Ruling {

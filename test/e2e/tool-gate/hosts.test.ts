@@ -1,6 +1,6 @@
-import type { INode } from 'n8n-workflow';
-import { node, workflow, type Link } from '../support';
+import { node, until, workflow, type Link } from '../support';
 import { aiNode } from '../support/agent';
+import { startMailbox } from '../support/mailbox';
 import { AGENT_2, AGENT_3, call, EMAIL, gate, Rig, tokenize } from './rig';
 
 const rig = new Rig();
@@ -62,7 +62,7 @@ test('a sub-workflow that waits hands the model its result, and nothing of the i
 });
 
 test("n8n's own human review node is refused behind the gate, with the way out", async () => {
-	const review: INode = aiNode('Ask a Person', 'chatHitlTool', 1.2, {
+	const review = aiNode('Ask a Person', 'chatHitlTool', 1.2, {
 		operation: 'sendAndWait',
 		message: 'May I?',
 	});
@@ -76,6 +76,46 @@ test("n8n's own human review node is refused behind the gate, with the way out",
 
 	expect(JSON.stringify(error)).toMatch(/cannot stand behind a Tool Gate/);
 	expect(tools.calls).toEqual([]);
+});
+
+test("n8n's own human review node works between the agent and the gate", async () => {
+	const mailbox = await startMailbox();
+	const smtp = await n8n.createCredential('smtp', {
+		host: '127.0.0.1',
+		port: mailbox.port,
+		secure: false,
+		disableStartTls: true,
+	});
+	const parameters = {
+		operation: 'sendAndWait',
+		fromEmail: 'n8n@example.com',
+		toEmail: 'boss@example.com',
+		subject: 'May I?',
+		message: 'May I?',
+	};
+	const review = node('Ask', 'emailSendHitlTool', 2.1, parameters, { credentials: { smtp } });
+	const extra = { nodes: [review], links: [['Ask', 'Agent', 'ai_tool'] as Link] };
+	const reviewed = rig.workflow({ version: AGENT_3, before: [tokenize()], extra });
+	reviewed.connections.Gate.ai_tool[0]![0].node = 'Ask';
+	tools.answers.lookup = ({ email }) => ({ email });
+	rig.scriptWithToken((email) => call('lookup', { toolParameters: { email }, hitlParameters: {} }));
+
+	const deployment = await n8n.deploy(reviewed, rig.credentials);
+	const id = await rig.start(deployment, [{ task: `Find ${EMAIL}` }]);
+	const mail = await until('the mail', () => mailbox.mails[0]).finally(mailbox.close);
+	await deployment.settled(id, ['waiting']);
+	const approval = /href="(http:\/\/127[^"]*approved=true[^"]*)"/
+		.exec(mail)![1]
+		.replaceAll('&amp;', '&');
+	await fetch(approval, {
+		headers: {
+			'user-agent': 'Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0',
+		},
+	});
+	await rig.finish(deployment, id);
+
+	expect(tools.calls).toEqual([{ tool: 'lookup', args: { email: EMAIL } }]);
+	expect(rig.results()[0]).toContain('tok_email_');
 });
 
 test("the gate also stands between n8n's MCP Server Trigger and its tools", async () => {
