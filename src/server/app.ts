@@ -1,8 +1,10 @@
+import type { IncomingMessage } from 'node:http';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type Context } from 'hono';
 import { FirewallError, toFirewallError } from '../common/errors';
 import type { Firewall } from '../firewall/firewall';
 import { Identities } from '../firewall/identities';
+import type { KeyInfo } from '../firewall/keys';
 import { bearerKeyOf, checkAccess } from './access';
 import { parseBody, readText } from './body';
 import { createDashboard } from './dashboard';
@@ -41,13 +43,22 @@ export function createApp(firewall: Firewall, { rateLimit, onFault }: AppOptions
 		},
 	};
 
+	/** Counts the request, and gives its key if it has a live one. */
+	async function admit({ headers, socket }: IncomingMessage): Promise<KeyInfo | undefined> {
+		const given = bearerKeyOf(headers);
+		const key = given ? await firewall.keys.authenticate(given) : undefined;
+		limit.count(key?.id ?? socket.remoteAddress ?? '');
+		if (key || !given) return key;
+		// Another process may have made the key a moment ago.
+		firewall.core.settings.forget();
+		return firewall.keys.authenticate(given);
+	}
+
 	async function answer(route: Route, context: Context<Env>): Promise<unknown> {
 		const { incoming } = context.env;
 		const { headers } = incoming;
-		const given = route.access !== 'open' && bearerKeyOf(headers);
-		const key = given ? await firewall.keys.authenticate(given) : undefined;
 		// A probe that is turned away would get a healthy server restarted.
-		if (!healthRoutes.includes(route)) limit.count(key?.id ?? incoming.socket.remoteAddress ?? '');
+		const key = healthRoutes.includes(route) ? undefined : await admit(incoming);
 		checkAccess(firewall, headers, key, route.access);
 
 		const text = route.body ? await readText(incoming) : '';

@@ -1,4 +1,3 @@
-import { until } from '../../scripts/service';
 import { openFirewall } from '../../src/client/open';
 import { Signer } from '../../src/client/http/signing';
 import { runCli } from '../support/cli';
@@ -48,14 +47,10 @@ describeWithPostgres('two replicas on one PostgreSQL', () => {
 		}
 	});
 
-	test('both follow a revoked key and a new policy', async () => {
+	test('both take a new key at once, and follow a revoked key and a new policy', async () => {
 		const [{ key, id }] = (await cli('keys create --role agent --name a --json'.split(' '))).json();
 		const agents = replicas.map(({ url }) => openFirewall({ url, apiKey: key }));
-		const all = (over, event, holds) => async () => (await onBoth(event, over)).every(holds);
-		await until(
-			'the key to work',
-			all(agents, HELLO, ({ error }) => !error),
-		);
+		expect(await onBoth(HELLO, agents)).toMatchObject(Array(2).fill({ decision: 'allow' }));
 
 		await cli(['keys', 'revoke', id]);
 		await cli(['policy', 'apply', '-'], 'tools: { deny: wire }');

@@ -11,6 +11,9 @@ export class FirewallServer {
 	private port = 0;
 	private service?: Service;
 
+	/** `env` can name a PostgreSQL store in place of its own. */
+	constructor(private readonly env: Record<string, string> = {}) {}
+
 	get url(): string {
 		return `http://127.0.0.1:${this.port}`;
 	}
@@ -21,7 +24,7 @@ export class FirewallServer {
 		this.port ||= await freePort();
 		const args = ['--home', this.home, 'serve', '--port', String(this.port)];
 		this.service = new Service('The server', [process.execPath, installedCommand(), ...args], {
-			env: {},
+			env: this.env,
 		});
 		await this.service.printed(/Listening on/);
 	}
@@ -36,7 +39,9 @@ export class FirewallServer {
 	}
 
 	cli(args: string[]): string {
-		return run(process.execPath, [installedCommand(), '--home', this.home, ...args], { env: {} });
+		return run(process.execPath, [installedCommand(), '--home', this.home, ...args], {
+			env: this.env,
+		});
 	}
 
 	applyPolicy(policy: string): void {

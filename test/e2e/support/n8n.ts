@@ -49,6 +49,13 @@ export class N8n {
 		return this.processes.map(({ log }) => log).join('');
 	}
 
+	/** What each worker of the latest start has printed. */
+	get workerLogs(): string[] {
+		return this.processes
+			.slice(this.processes.length - (this.options.workers ?? 0))
+			.map(({ log }) => log);
+	}
+
 	/** After a stop, it starts on the same port and data. `env` holds for this start only. */
 	async start(env: Environment = {}): Promise<this> {
 		const isFirstStart = !this.userFolder;
@@ -67,7 +74,8 @@ export class N8n {
 		for (const command of ['start', ...Array(workers).fill('worker')]) {
 			this.processes.push(await startProcess(command, settings));
 		}
-		if (isFirstStart) await this.api.signIn();
+		// Only the SQLite database comes with an owner.
+		if (isFirstStart) await (env.DB_TYPE ? this.api.createOwner() : this.api.signIn());
 		return this;
 	}
 
