@@ -1,10 +1,9 @@
 import type { BindToolsInput } from '@langchain/core/language_models/chat_models';
 import type { AIMessage, ToolCall } from '@langchain/core/messages';
-import type { INode, ISupplyDataFunctions } from 'n8n-workflow';
+import type { ISupplyDataFunctions } from 'n8n-workflow';
 import type { Json } from '../../src/common/json';
 import type { ProposedCall, Reply } from '../../src/conversation';
-import { engineOf } from '../shared/engine';
-import { handoverOf, isGated, isModelTool } from '../shared/gated-tools';
+import { gatingOf, handoverOf } from '../shared/gated-tools';
 
 // How n8n's agents ask for structured output. No tool runs: the arguments are the answer.
 const ANSWER_TOOL = 'format_final_json_response';
@@ -23,8 +22,8 @@ export class Proposals {
 	) {}
 
 	get wantsStructuredAnswer(): boolean {
-		const tool = this.toolNamed(ANSWER_TOOL);
-		return tool !== undefined && !this.nodeOf(tool);
+		const tool = this.toolNamed(ANSWER_TOOL) as { metadata?: { sourceNodeName?: string } };
+		return tool !== undefined && !tool.metadata?.sourceNodeName;
 	}
 
 	async rule(message: AIMessage, reply: Reply): Promise<Rulings> {
@@ -50,8 +49,7 @@ export class Proposals {
 	private leaveToGate({ id, name, args }: ToolCall, reply: Reply): Json {
 		const { calls, values } = handoverOf(this.context);
 		if (id) calls[id] = name;
-		// Behind a gate, a sub-agent keeps its tokens.
-		return isModelTool(this.nodeOf(this.toolNamed(name))) ? args : reply.restoreArgs(args, values);
+		return gatingOf(this.toolNamed(name))?.isModel ? args : reply.restoreArgs(args, values);
 	}
 
 	private isAnswer({ name }: ToolCall): boolean {
@@ -59,15 +57,10 @@ export class Proposals {
 	}
 
 	private isGated({ name }: ToolCall): boolean {
-		return isGated(this.toolNamed(name));
+		return gatingOf(this.toolNamed(name)) !== undefined;
 	}
 
 	private toolNamed(name: string): BindToolsInput | undefined {
 		return this.tools.find((tool) => 'name' in tool && tool.name === name);
-	}
-
-	private nodeOf(tool: BindToolsInput | undefined): INode | null {
-		const { metadata } = (tool ?? {}) as { metadata?: { sourceNodeName?: string } };
-		return engineOf(this.context).workflow.getNode(metadata?.sourceNodeName ?? '');
 	}
 }

@@ -15,7 +15,7 @@ import {
 } from 'n8n-workflow';
 import type { JsonObject } from '../../src/common/json';
 import { engineOf } from '../shared/engine';
-import { GATED, isModelTool } from '../shared/gated-tools';
+import { gatedMetadata, isModelTool } from '../shared/gated-tools';
 import { signatureOf, type ObjectSchema } from './arguments';
 import { DirectCalls } from './direct-call';
 import type { Place } from '../shared/requester';
@@ -81,7 +81,7 @@ function standInFor(
 	const fields = {
 		name: tool.name,
 		description: tool.description,
-		metadata: { ...tool.metadata, ...GATED },
+		metadata: { ...tool.metadata, ...gatedMetadata(route) },
 	};
 	if (route.names.includes('tool')) {
 		// The agent overwrites an argument named `tool` in the calls of a toolkit's tools.

@@ -4,12 +4,19 @@ import { engineOf, type NodeContext } from './engine';
 
 const MARK = 'a2aFirewallGated';
 
-/** Metadata for a tool that stands behind a Tool Gate. It travels with the tool into `bindTools`. */
-export const GATED = { [MARK]: true };
+interface Gating {
+	/** The tool hands its arguments to a model, so tokens must stay tokens. */
+	isModel: boolean;
+}
 
-/** Whether a Tool Gate will judge, record and review each call of this tool. */
-export function isGated(tool: unknown): boolean {
-	return (tool as { metadata?: Record<string, unknown> } | undefined)?.metadata?.[MARK] === true;
+/** Metadata for a tool that stands behind a Tool Gate. It travels with the tool into `bindTools`. */
+export function gatedMetadata({ isModel }: Gating): object {
+	return { [MARK]: { isModel } };
+}
+
+/** Set if a Tool Gate will judge, record and review each call of this tool. */
+export function gatingOf(tool: unknown): Gating | undefined {
+	return (tool as { metadata?: { [MARK]?: Gating } } | undefined)?.metadata?.[MARK];
 }
 
 /** Whether the tool hands its arguments to a model. */

@@ -174,8 +174,9 @@ describe.each(MATRIX)('Agent %s on %s, streamed: %s', (version, path, streamed) 
 
 		const log = logOf(execution, 'Model');
 		expect(log).toHaveLength(2);
-		// n8n's Anthropic node estimates a stream's tokens, with or without a guard.
-		if (path === '/v1/messages' && streamed) expect(log[1].tokenUsageEstimate).toBeDefined();
+		// In these two cases n8n finds no count and estimates one, with or without a guard.
+		const isEstimated = path === (streamed ? '/v1/messages' : '/v1/responses');
+		if (isEstimated) expect(log[1].tokenUsageEstimate.totalTokens).toBeGreaterThan(0);
 		else expect(log[1].tokenUsage.totalTokens).toBe(USAGE.total);
 		expect(execution.runs('Model').map(({ source }) => source[0])).toEqual([
 			{ previousNode: 'Guard', previousNodeRun: 0 },
@@ -334,7 +335,7 @@ test.each([false, true])('an address from a result’s prose is held (gate: %s)'
 test('a forced tool call stays forced', async () => {
 	const root = agent(AGENT_3, { forceToolCallOnFirstIteration: true });
 	scriptLookup();
-	await rig.run(await deploy({ root }), [{ task: TASK }]);
+	await rig.run(await deploy({ root, model: MODELS['/v1/chat/completions']() }), [{ task: TASK }]);
 	expect(rig.model.requests.map(({ body }) => body.tool_choice)).toEqual(['required', undefined]);
 });
 
