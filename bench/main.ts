@@ -4,7 +4,8 @@ import { availableParallelism, cpus } from 'node:os';
 const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
 	detect: () => import('./detect'),
 	nodes: () => import('./nodes'),
-	'tool-gate': () => import('./tool-gate'),
+	'tool-gate': async () => (await import('./agents')).toolGate,
+	'model-guard': () => import('./model-guard'),
 	proxy: () => import('./proxy'),
 	hook: () => import('./hook'),
 	dashboard: () => import('./dashboard'),

@@ -56,6 +56,7 @@ export function copyOfCalls(kwargs: Kwargs, calls: ToolCall[]): Kwargs {
 }
 
 function omit<Fields extends object>(fields: Fields, names: string[]): Fields {
+	if (!names.some((name) => name in fields)) return fields;
 	return Object.fromEntries(
 		Object.entries(fields).filter(([name]) => !names.includes(name)),
 	) as Fields;

@@ -48,10 +48,10 @@ export class Request {
 		return (contents) => {
 			const content = rebuildContent(contents);
 			if (content === message.content) return message;
-			// `lc_kwargs` is LangChain's copy of what the message was made from.
-			const fields = Object.entries(message).filter(([name]) => !name.startsWith('lc_'));
+			// eslint-disable-next-line @typescript-eslint/no-unused-vars -- a copy of the unmasked fields
+			const { lc_kwargs, ...fields } = message;
 			const Message = message.constructor as new (fields: object) => BaseMessage;
-			return new Message({ ...Object.fromEntries(fields), content });
+			return new Message({ ...fields, content });
 		};
 	}
 
@@ -64,7 +64,14 @@ export class Request {
 			: content;
 		const rebuildContent = this.readContent(withoutCalls, { role: 'assistant' });
 		const rebuildCalls = callsOf(message).map((call) => this.readCall(call));
+		const isPlain =
+			typeof content === 'string' &&
+			rebuildCalls.length === 0 &&
+			!message.invalid_tool_calls?.length &&
+			withoutCopies(kwargs) === kwargs &&
+			withoutRawOutput(metadata) === metadata;
 		return (contents) => {
+			if (isPlain && rebuildContent(contents) === content) return message;
 			const calls = rebuildCalls.map((call) => call(contents));
 			return new AIMessage({
 				id,

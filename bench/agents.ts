@@ -9,6 +9,7 @@ import {
 	type WorkflowJson,
 } from '../test/e2e/support';
 import { agent, httpTool, openAiModel } from '../test/e2e/support/agent';
+import { modelGuard, modelLinks } from '../test/e2e/support/model-guard';
 import { ToolServer } from '../test/e2e/support/tool-server';
 import { sideBySide, timed } from './measure';
 import { withN8n } from './n8n';
@@ -18,7 +19,10 @@ import { duration, printTable } from './table';
 const CALLS = 8;
 const RESULT_SIZES = [1000, 20_000];
 
-function agentWorkflow(version: number, toolUrl: string, isGated: boolean): WorkflowJson {
+type Surface = 'Tool Gate' | 'Model Guard';
+
+function agentWorkflow(version: number, toolUrl: string, surface?: Surface): WorkflowJson {
+	const isGated = surface === 'Tool Gate';
 	const tools = ['read_ticket', 'add_note', 'close_ticket'].map((name) =>
 		httpTool(toolUrl, name, { id: 'number', text: 'string' }),
 	);
@@ -32,10 +36,10 @@ function agentWorkflow(version: number, toolUrl: string, isGated: boolean): Work
 	const links: Link[] = [
 		['Webhook', 'Items'],
 		['Items', 'Agent'],
-		['Model', 'Agent', 'ai_languageModel'],
+		...modelLinks('Model', ...(surface === 'Model Guard' ? ['Guard'] : []), 'Agent'),
 		...tools.map(({ name }): Link => [name, isGated ? 'Gate' : 'Agent', 'ai_tool']),
 	];
-	if (!isGated) return workflow(nodes, links);
+	if (!isGated) return workflow(surface ? [...nodes, modelGuard()] : nodes, links);
 	return workflow(
 		[...nodes, firewallNode('Gate', 'a2aFirewallToolGate')],
 		[...links, ['Gate', 'Agent', 'ai_tool']],
@@ -47,15 +51,17 @@ async function compare(
 	tools: ToolServer,
 	modelUrl: string,
 	writer: TicketWriter,
+	surface: Surface,
 ): Promise<void> {
 	const openAiApi = await n8n.createCredential('openAiApi', {
 		apiKey: 'mock',
 		url: `${modelUrl}/v1`,
 	});
+	const [step, steps] = surface === 'Tool Gate' ? ['call', CALLS] : ['turn', CALLS + 1];
 	const rows = [];
 	for (const version of [3.1, 2.2]) {
-		const contender = async (isGated: boolean) => {
-			const deployment = await n8n.deploy(agentWorkflow(version, tools.url, isGated), {
+		const contender = async (guardedBy?: Surface) => {
+			const deployment = await n8n.deploy(agentWorkflow(version, tools.url, guardedBy), {
 				openAiApi,
 			});
 			return async () => {
@@ -67,19 +73,21 @@ async function compare(
 				return milliseconds;
 			};
 		};
-		const contenders = { plain: await contender(false), gated: await contender(true) };
+		const contenders = { plain: await contender(), guarded: await contender(surface) };
 		for (const bytes of RESULT_SIZES) {
 			tools.answers.read_ticket = () => writer.ticket(bytes);
-			const { plain, gated } = await sideBySide(contenders, { rounds: 21, warmUp: 5 });
+			const { plain, guarded } = await sideBySide(contenders, { rounds: 21, warmUp: 5 });
 			const turn = plain / (CALLS + 1);
-			const figures = [turn, (gated - plain) / CALLS, Math.max(2, turn / 10)];
+			const figures = [turn, (guarded - plain) / steps, Math.max(2, turn / 10)];
 			rows.push([`Agent ${version}, results of ${bytes / 1000} KB`, ...figures.map(duration)]);
 		}
 	}
-	printTable(['Case', 'Turn without a gate', 'Gate adds per call', 'Target'], rows);
+	printTable(['Case', 'Turn without it', `${surface} adds per ${step}`, 'Target'], rows);
 }
 
-export async function run(): Promise<void> {
+export const toolGate = { run: () => compareAgents('Tool Gate') };
+
+export async function compareAgents(surface: Surface): Promise<void> {
 	console.log(
 		`Whole executions of ${CALLS} calls in a real n8n, with a model and tools that answer at once.\n`,
 	);
@@ -92,7 +100,7 @@ export async function run(): Promise<void> {
 		return id < CALLS ? { calls: [{ name: 'read_ticket', args }] } : { text: 'Done' };
 	});
 	try {
-		await withN8n((n8n) => compare(n8n, tools, model.url, writer));
+		await withN8n((n8n) => compare(n8n, tools, model.url, writer, surface));
 	} finally {
 		await Promise.all([tools.close(), model.close()]);
 	}
