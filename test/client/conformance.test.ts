@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { until } from '../../scripts/service';
 import { openFirewall } from '../../src/client/open';
 import { newFirewall, rulesOf, temporaryFolder } from '../support/firewall';
-import { startStub } from '../support/http';
+import { startWaitStub } from '../support/http';
 import { describeWithPostgres, usePostgres } from '../support/postgres';
 import { newServer } from '../support/server';
 
@@ -242,12 +242,14 @@ function conformance(open) {
 	});
 
 	test('calls back once, when all reviews of a URL are decided', async () => {
-		const n8n = await startStub(() => ({ body: { message: 'Workflow was started' } }));
+		const n8n = await startWaitStub();
 		const review = { callbackUrl: `${n8n.url}/webhook-waiting/41` };
 		for (const { reviewId } of await client.judge([refund({ review }), refund({ review })]))
 			await client.decideReview(reviewId, APPROVE);
-		await until('the callback', () => n8n.requests.length);
-		expect(n8n.requests).toMatchObject([{ body: { decision: 'approve', reviews: { length: 2 } } }]);
+		await until('the callback', () => n8n.callbacks.length);
+		expect(n8n.callbacks).toMatchObject([
+			{ body: { decision: 'approve', reviews: { length: 2 } } },
+		]);
 	});
 
 	test('blocks a suspended agent, approved or not', async () => {

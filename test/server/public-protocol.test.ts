@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { until } from '../../scripts/service';
 import { canonicalJson } from '../../src/client/http/canonical-json';
 import { isSignedBy } from '../../src/client/http/signing';
-import { startStub } from '../support/http';
+import { startWaitStub } from '../support/http';
 import { describeReference } from '../support/reference';
 import { newServer } from '../support/server';
 
@@ -97,7 +97,7 @@ describe('inspect', () => {
 
 describe('review', () => {
 	test('does not proceed, is decided by a workspace key only, and calls back', async () => {
-		const n8n = await startStub(() => ({ body: {} }));
+		const n8n = await startWaitStub();
 		const metadata = { review_callback_url: `${n8n.url}/webhook-waiting/7` };
 		const { body: held } = await inspect({ amount: 900 }, { metadata });
 		expect(held).toMatchObject({ decision: 'review', allowed_to_proceed: false });
@@ -122,8 +122,8 @@ describe('review', () => {
 			status: 409,
 			body: { detail: 'Already approved' },
 		});
-		await until('the callback', () => n8n.requests.length);
-		expect(n8n.requests[0].body).toMatchObject({ decision: 'approve', review_token, task_id });
+		await until('the callback', () => n8n.callbacks.length);
+		expect(n8n.callbacks[0].body).toMatchObject({ decision: 'approve', review_token, task_id });
 
 		await server.firewall.agents.setSuspended('billing', true, 'test');
 		expect((await status()).status).toBe('rejected');

@@ -23,3 +23,13 @@ export async function startStub(answer) {
 	await once(server.listen(0, '127.0.0.1'), 'listening');
 	return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
+
+/** An n8n that is ready, and keeps the callbacks that its Wait nodes get. */
+export async function startWaitStub() {
+	const callbacks = [];
+	const { url } = await startStub((request) => {
+		if (request.path.startsWith('/webhook-waiting/')) callbacks.push(request);
+		return { body: { message: 'Workflow was started' } };
+	});
+	return { url, callbacks };
+}
