@@ -1,6 +1,6 @@
 import { idSequence } from '../../src/common/ids';
 import type { Firewall } from '../../src/firewall/firewall';
-import { saveTokens } from '../../src/firewall/vault/vault';
+import { saveTokens, type VaultEntry } from '../../src/firewall/vault/vault';
 import { atTime, call, fillWorkspace } from '../../test/server/dashboard/sample-workspace';
 
 const HOUR_MS = 3_600_000;
@@ -17,22 +17,21 @@ export async function fillStore(firewall: Firewall, sample: Firewall): Promise<v
 	await fillWorkspace(sample);
 	const patterns = await sample.trail.list({ type: 'verdict', limit: 5000 });
 	await firewall.policies.apply((await sample.policies.show()).text, 'bench');
-	const sealed = keyring.seal('kim@example.org', 'bench');
 	const expires_at = Date.now() + HOURS * HOUR_MS;
 
 	for (let hour = 0, n = 0; hour < HOURS; hour++) {
 		await atTime(Date.now() - (HOURS - hour) * HOUR_MS, () =>
 			trailWriter.write(async (db, append) => {
 				const nextId = idSequence();
-				const tokens = [];
+				const tokens: VaultEntry[] = [];
 				for (const end = n + PER_HOUR; n < end; n++) {
 					const pattern = patterns[n % patterns.length];
 					const session = `run-${1e6 + (n >> 6)}`;
 					const agent = `${pattern.agent}-${(n >> 6) % TEAMS}`;
 					append({ ...pattern, agent, session, task: nextId() });
-					tokens.push({ scope: session, token: `tok_email_${1e11 + n}`, sealed, expires_at });
+					tokens.push([session, `tok_email_${1e11 + n}`, `user${n}@example.com`]);
 				}
-				await saveTokens(db, tokens);
+				await saveTokens(db, keyring, tokens, expires_at);
 			}),
 		);
 	}

@@ -23,7 +23,8 @@ export function* writeJson(root: object, write: (piece: string) => void): Work<v
 		const isArray = Array.isArray(value);
 		let separator = '';
 		buffer += isArray ? '[' : '{';
-		for (const [key, entry] of isArray ? value.entries() : Object.entries(value as object)) {
+		for (const key of isArray ? value.keys() : Object.keys(value as object)) {
+			const entry = (value as Record<string, unknown>)[key];
 			if (entry === undefined && !isArray) continue;
 			buffer += isArray ? separator : `${separator}${JSON.stringify(key)}:`;
 			separator = ',';

@@ -6,6 +6,7 @@ const MAX_LABEL_LENGTH = 200;
 const MAX_CACHED_LABELS = 5000;
 // Chat channels name a session by a bare phone number, which no detector can confirm.
 const BARE_PHONE = /(?<![\w-])\d{10,15}(?![\w-])/g;
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 /**
  * Makes a name fit for the trail. Sessions and receivers are often mail addresses or phone
@@ -21,6 +22,7 @@ export function createLabeller(
 
 	return (name) => {
 		if (!name) return '';
+		if (UUID.test(name)) return name;
 		let label = labels.get(name);
 		if (label === undefined) {
 			const text = name

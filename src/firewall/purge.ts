@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql, type RawBuilder } from 'kysely';
 import type { Tables } from '../store/tables';
+import { purgeTokens } from './vault/vault';
 import type { Workspace } from './workspace';
 
 const DAY_MS = 86_400_000;
@@ -10,10 +11,12 @@ const SETTLED_DAYS = 30;
 const ROWS_PER_COMMIT = 500;
 
 /** Deletes what has expired, in small steps. The trail is never purged. */
-export async function purgeExpired({ store }: Workspace, now = Date.now()): Promise<void> {
+export async function purgeExpired(workspace: Workspace, now = Date.now()): Promise<void> {
+	while (await purgeTokens(workspace, now)) await nextTurn();
+
+	const { store } = workspace;
 	const settledBefore = now - SETTLED_DAYS * DAY_MS;
 	const expired: [table: keyof Tables, key: string, condition: RawBuilder<unknown>][] = [
-		['vault', 'scope, token', sql`expires_at <= ${now}`],
 		['origins', 'scope, seq', sql`expires_at <= ${now}`],
 		['nonces', 'nonce', sql`expires_at <= ${now}`],
 		[

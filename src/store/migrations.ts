@@ -69,14 +69,8 @@ const createFirstFormat: Migration = async (db, backend) => {
 			}),
 		),
 		table('samples', ['seq'], { seq: 'number', time: 'number', sealed: 'text' }),
-		clustered(
-			table('vault', ['scope', 'token'], {
-				scope: 'text',
-				token: 'text',
-				sealed: 'text',
-				expires_at: 'number',
-			}),
-		),
+		clustered(table('vault', ['scope', 'token'], { scope: 'text', token: 'text', sheet: 'text' })),
+		table('sheets', ['id'], { id: 'text', expires_at: 'number', sealed: 'text' }),
 		clustered(
 			table('origins', ['scope', 'seq'], {
 				scope: 'text',
@@ -142,7 +136,7 @@ const createFirstFormat: Migration = async (db, backend) => {
 		"index trail_decision on trail (decision, seq, agent) where decision <> 'allow'",
 		"index trail_rule on trail (rule, seq, agent, decision) where rule <> ''",
 		"index trail_type on trail (type, seq) where type <> 'verdict'",
-		'index vault_expiry on vault (expires_at)',
+		'index sheets_expiry on sheets (expires_at)',
 		'index origins_expiry on origins (expires_at)',
 		'index nonces_expiry on nonces (expires_at)',
 		'index reviews_queue on reviews (status, seq)',

@@ -20,6 +20,18 @@ export function prepared<Parameters extends unknown[], Row>(
 	};
 }
 
+/** The same for a query whose only values are one list. */
+export function preparedForList<Item, Row>(
+	build: (db: Queries, list: Item[]) => Compilable<Row>,
+): (db: Queries, list: Item[]) => Promise<Row[]> {
+	const bySize: ((db: Queries, ...list: Item[]) => Promise<Row[]>)[] = [];
+	return (db, list) =>
+		(bySize[list.length] ??= prepared((queries, ...items: Item[]) => build(queries, items)))(
+			db,
+			...list,
+		);
+}
+
 type Insert<Table extends keyof Tables> = InsertQueryBuilder<Tables, Table, InsertResult>;
 
 /** Inserts any number of rows, which must all list their columns in the same order. */

@@ -75,7 +75,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
 		// In WAL mode a commit survives a killed process without waiting for the disk.
 		await whenUnlocked(() =>
 			this.database.exec(
-				'pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast',
+				'pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast; pragma cache_size = -16000',
 			),
 		);
 	}

@@ -52,8 +52,14 @@ export interface SampleRow {
 export interface VaultRow {
 	scope: string;
 	token: string;
-	sealed: string;
+	sheet: string;
+}
+
+/** The values of some tokens. */
+export interface SheetRow {
+	id: string;
 	expires_at: number;
+	sealed: string;
 }
 
 /** Keyed hashes of the destinations that a scope has seen, and where it saw them. */
@@ -140,6 +146,7 @@ export interface Tables {
 	tallies: TallyRow;
 	samples: SampleRow;
 	vault: VaultRow;
+	sheets: SheetRow;
 	origins: OriginRow;
 	reviews: ReviewRow;
 	outbox: OutboxRow;

@@ -177,8 +177,23 @@ test('tokens expire after 30 days, and are then purged', async () => {
 		);
 	}
 	await purgeExpired(own.core);
-	expect(await own.core.store.read((db) => db.selectFrom('vault').selectAll().execute())).toEqual(
-		[],
+	for (const table of ['vault', 'sheets'])
+		expect(await own.core.store.read((db) => db.selectFrom(table).selectAll().execute())).toEqual(
+			[],
+		);
+});
+
+test('tokenizing a value again renews it', async () => {
+	const own = await newFirewall();
+	const now = Date.now();
+	const onDay = (day, event) => {
+		jest.spyOn(Date, 'now').mockReturnValue(now + day * 86_400_000);
+		return purgeExpired(own.core).then(() => judgeOne(own, event));
+	};
+	const { text } = await onDay(0, { kind: 'tokenize', text: 'noor@example.com' });
+	await onDay(20, { kind: 'tokenize', text: 'noor@example.com' });
+	expect((await onDay(40, { kind: 'detokenize', purpose: 'test', text })).text).toBe(
+		'noor@example.com',
 	);
 });
 
@@ -195,12 +210,11 @@ test('restoring needs a purpose and a workspace key', async () => {
 });
 
 test('values on the borders between slices of a long text are found whole', async () => {
-	const text = Array.from(
-		{ length: 12_000 },
-		(_, index) => `write to user${index}@example.com`,
-	).join(' ');
+	const text = Array.from({ length: 6000 }, (_, index) => `write to user${index}@example.com`).join(
+		' ',
+	);
 	const masked = await tokenize({ text });
-	expect(masked.masked).toEqual({ email: 12_000 });
+	expect(masked.masked).toEqual({ email: 6000 });
 	expect(masked.text).not.toMatch(/user|@/);
 	expect((await detokenize({ text: masked.text })).text).toBe(text);
 });

@@ -12,7 +12,7 @@ import { marksOf, OriginLookup } from '../origins';
 import { prepareHold } from '../reviews/hold';
 import type { Settings } from '../settings';
 import { maskContent } from '../vault/mask';
-import { TokenMint } from '../vault/vault';
+import { TokenMint } from '../vault/mint';
 import type { Reading } from '../workspace';
 import type { Caller, Case } from './case';
 import { outlineOf } from './outline';
@@ -74,10 +74,7 @@ async function judgeCases(
 ): Promise<Batch> {
 	await finishInTurns(forEachCase(cases, (current) => read(current, settings)));
 	await restoreTokensOf(cases, workspace, settings.finders, caller);
-	const mint = new TokenMint(
-		workspace.keyring,
-		Math.round(Date.now() + settings.policy.tokenLifeMs),
-	);
+	const mint = new TokenMint(workspace.keyring);
 	await finishInTurns(forEachCase(cases, (current) => examine(current, workspace, settings, mint)));
 
 	for (const current of cases) {
@@ -92,7 +89,7 @@ async function judgeCases(
 	}
 
 	await finishInTurns(forEachCase(cases, (current) => conclude(current, workspace, settings)));
-	return { cases, tokens: mint.rows, settings };
+	return { cases, tokens: mint.entries, settings };
 }
 
 function openCase(

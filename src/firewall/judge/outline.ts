@@ -63,7 +63,7 @@ export function* outlineOf(
 	const parts = (commands.length ? commands : shown).map(
 		flaggedPath === undefined ? nameOf : describe,
 	);
-	const text = [...new Set(parts)].join('; ').slice(0, READ_LENGTH);
+	const text = [...new Set(parts)].join(' · ').slice(0, READ_LENGTH);
 	return shorten(
 		(yield* redact(
 			{ text },

@@ -2,9 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { FirewallError } from '../../common/errors';
 import { idSequence } from '../../common/ids';
 import { failedVerdict } from '../../policy/verdict';
-import { inGroups } from '../../store/prepared';
+import { inGroups, preparedForList } from '../../store/prepared';
 import type { Queries } from '../../store/store';
-import type { VaultRow } from '../../store/tables';
 import type { Core } from '../core';
 import { saveMemories } from '../origins';
 import { queueNotices } from '../outbox/notices';
@@ -13,7 +12,7 @@ import { Sampler } from '../samples';
 import type { Settings } from '../settings';
 import type { NewRecord, RecordDetail } from '../trail/record';
 import type { Append } from '../trail/writer';
-import { saveTokens } from '../vault/vault';
+import { saveTokens, type VaultEntry } from '../vault/vault';
 import type { Case } from './case';
 
 const CASES_PER_COMMIT = 250;
@@ -22,12 +21,16 @@ const FINDINGS_PER_RECORD = 20;
 
 export interface Batch {
 	cases: Case[];
-	tokens: VaultRow[];
+	tokens: VaultEntry[];
 	settings: Settings;
 }
 
 type Waiting = Batch & { resolve(): void; reject(error: unknown): void };
 type Earlier = { decision: string; detail: RecordDetail };
+
+const recordsOfTasks = preparedForList((db, ids: string[]) =>
+	db.selectFrom('trail').select(['task', 'decision', 'detail']).where('task', 'in', ids),
+);
 
 /** Commits verdicts. Batches that arrive together share one transaction and one signature. */
 export class Recorder {
@@ -43,7 +46,9 @@ export class Recorder {
 	async record(batch: Batch): Promise<void> {
 		// Tokens that no record follows do no harm, so a great many can go ahead in pieces.
 		while (batch.tokens.length > TOKENS_PER_COMMIT) {
-			await this.core.store.write((db) => saveTokens(db, batch.tokens.splice(-TOKENS_PER_COMMIT)));
+			await this.core.store.write((db) =>
+				saveTokens(db, this.core.keyring, batch.tokens.splice(-TOKENS_PER_COMMIT), expiryOf(batch)),
+			);
 			await nextTurn();
 		}
 		return new Promise((resolve, reject) => {
@@ -113,11 +118,14 @@ export class Recorder {
 		}
 
 		await holds.save();
-		await saveTokens(db, distinctTokens(batches));
+		// Batches under different policies can give their tokens different lives.
+		for (const settings of new Set(batches.map((batch) => batch.settings))) {
+			const own = batches.filter((batch) => batch.settings === settings);
+			await saveTokens(db, keyring, distinctTokens(own), expiryOf(own[0]));
+		}
 		if (!recorded.length) return;
 		const memories = recorded.flatMap(([, { memory }]) => memory ?? []);
-		const expiresAt = Math.round(Date.now() + batches[0].settings.policy.tokenLifeMs);
-		await saveMemories(db, keyring, memories, recorded[0][0], expiresAt);
+		await saveMemories(db, keyring, memories, recorded[0][0], expiryOf(batches[0]));
 		await this.sampler.save(db, recorded);
 	}
 }
@@ -127,12 +135,7 @@ async function earlierRecords(db: Queries, cases: Case[]): Promise<Map<string, E
 	for (const ids of inGroups(
 		cases.flatMap(({ event, verdict }) => (verdict!.error ? [] : (event.id ?? []))),
 	)) {
-		const rows = await db
-			.selectFrom('trail')
-			.select(['task', 'decision', 'detail'])
-			.where('task', 'in', ids)
-			.execute();
-		for (const { task, decision, detail } of rows)
+		for (const { task, decision, detail } of await recordsOfTasks(db, ids))
 			earlier.set(task!, { decision, detail: JSON.parse(detail) as RecordDetail });
 	}
 	return earlier;
@@ -154,11 +157,15 @@ function replay(current: Case, { decision, detail }: Earlier): boolean {
 	return false;
 }
 
-function distinctTokens(batches: Batch[]): VaultRow[] {
+function expiryOf({ settings }: Batch): number {
+	return Math.round(Date.now() + settings.policy.tokenLifeMs);
+}
+
+function distinctTokens(batches: Batch[]): VaultEntry[] {
 	if (batches.length === 1) return batches[0].tokens;
 	return [
 		...new Map(
-			batches.flatMap(({ tokens }) => tokens).map((row) => [row.scope + row.token, row]),
+			batches.flatMap(({ tokens }) => tokens).map((entry) => [entry[0] + entry[1], entry]),
 		).values(),
 	];
 }

@@ -2,7 +2,7 @@ import { FirewallError } from '../../common/errors';
 import { finishInTurns } from '../../common/work';
 import type { Finders } from '../../policy/finders';
 import { collectTokens, isOurs, restoreContent, type TokensByLeaf } from '../vault/restore';
-import { lookUpTokens } from '../vault/vault';
+import { VaultReader } from '../vault/vault';
 import type { Reading } from '../workspace';
 import type { Caller, Case } from './case';
 import { readTree, restores, scopeOf } from './read';
@@ -57,9 +57,10 @@ export async function restoreTokensOf(
 		}),
 	);
 
+	const reader = new VaultReader(workspace);
 	for (const [otherScopes = [], byScope] of groups) {
 		for (const [scope, group] of byScope) {
-			const vault = await lookUpTokens(workspace, scope, otherScopes, [...group.tokens]);
+			const vault = await reader.lookUp(scope, otherScopes, [...group.tokens]);
 			await finishInTurns(
 				forEachCase(group.cases, function* (current) {
 					const { event } = current;

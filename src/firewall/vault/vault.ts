@@ -1,86 +1,140 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql } from 'kysely';
-import { TOKEN_ID_LENGTH, tokenLabel } from '../../detect/token';
+import { idSequence } from '../../common/ids';
 import { bulkInsert, inGroups } from '../../store/prepared';
+import type { Queries } from '../../store/store';
 import type { VaultRow } from '../../store/tables';
 import type { Keyring } from '../keyring';
-import type { Reading } from '../workspace';
+import type { Reading, Workspace } from '../workspace';
+
+// Values are encrypted together, a sheet at a time: one cipher for each would cost more than finding them.
+// The `vault` table says which sheet has a token.
 
 export type TokenValue = string | number;
+export type VaultEntry = [scopeKey: string, token: string, value: TokenValue];
 
+const VALUES_PER_SHEET = 100;
+const SHEETS_PER_QUERY = 20;
+
+const insertSheets = bulkInsert('sheets');
 /** Tokenizing a value again renews it. */
-export const saveTokens = bulkInsert('vault', (insert) =>
+const insertTokens = bulkInsert('vault', (insert) =>
 	insert.onConflict((conflict) =>
-		conflict.columns(['scope', 'token']).doUpdateSet({ expires_at: sql`excluded.expires_at` }),
+		conflict.columns(['scope', 'token']).doUpdateSet({ sheet: sql`excluded.sheet` }),
 	),
 );
 
-const scopeKeyOf = (keyring: Keyring, scope: string): string => keyring.mark(`scope ${scope}`);
-const labels = new Map<string, string>();
+export const scopeKeyOf = (keyring: Keyring, scope: string): string =>
+	keyring.mark(`scope ${scope}`);
 
-/** Makes the tokens of one batch, and the rows that must be saved before any of them is given out. */
-export class TokenMint {
-	readonly rows: VaultRow[] = [];
-	private readonly made = new Map<string, string>();
-
-	constructor(
-		private readonly keyring: Keyring,
-		private readonly expiresAt: number,
-	) {}
-
-	forScope(agent: string, scope: string): (type: string, value: TokenValue) => string {
-		let scopeKey: string | undefined;
-		const owner = JSON.stringify([agent, scope]);
-		return (type, value) => {
-			// JSON tells the number 1 from the text "1".
-			const identity = owner + JSON.stringify(value);
-			let token = this.made.get(type + identity);
-			if (!token) {
-				if (!labels.has(type)) labels.set(type, tokenLabel(type));
-				const id = this.keyring.name(identity, TOKEN_ID_LENGTH);
-				token = `tok_${labels.get(type)}_${id}`;
-				scopeKey ??= scopeKeyOf(this.keyring, scope);
-				this.rows.push({
-					scope: scopeKey,
-					token,
-					sealed: this.keyring.seal(value, scopeKey + token),
-					expires_at: this.expiresAt,
-				});
-				this.made.set(type + identity, token);
-			}
-			return token;
-		};
-	}
+/** The entries must be distinct. */
+export async function saveTokens(
+	db: Queries,
+	keyring: Keyring,
+	entries: VaultEntry[],
+	expiresAt: number,
+): Promise<void> {
+	if (!entries.length) return;
+	const nextId = idSequence();
+	const rows: VaultRow[] = [];
+	const sheets = Array.from(inGroups(entries, VALUES_PER_SHEET), (group) => {
+		const id = nextId();
+		for (const [scope, token] of group) rows.push({ scope, token, sheet: id });
+		return { id, expires_at: expiresAt, sealed: keyring.seal(group, `sheet ${id}`) };
+	});
+	await insertSheets(db, sheets);
+	await insertTokens(db, rows);
 }
 
-/** The value of each token that one of these scopes holds, and that has not expired. */
-export async function lookUpTokens(
-	{ store, keyring }: Reading,
-	scope: string,
-	otherScopes: string[],
-	tokens: string[],
-): Promise<Map<string, TokenValue>> {
-	const values = new Map<string, TokenValue>();
-	let missing = tokens;
-	// An event's own scope comes first, and nearly always has them all.
-	for (const scopeGroup of [[scope], ...inGroups(otherScopes)]) {
-		if (!missing.length || !store) break;
-		const scopeKeys = scopeGroup.map((name) => scopeKeyOf(keyring, name));
-		for (const group of inGroups(missing)) {
-			const rows = await store.read((db) =>
+/** Looks up the tokens of one batch. It opens each sheet once. */
+export class VaultReader {
+	private readonly opened = new Set<string>();
+	private readonly values = new Map<string, TokenValue>();
+
+	constructor(private readonly workspace: Reading) {}
+
+	/** The value of each token that one of these scopes holds, and that has not expired. */
+	async lookUp(
+		scope: string,
+		otherScopes: string[],
+		tokens: string[],
+	): Promise<Map<string, TokenValue>> {
+		const { store, keyring } = this.workspace;
+		const found = new Map<string, TokenValue>();
+		// An event's own scope comes first, and nearly always has them all.
+		for (const scopes of [[scope], ...inGroups(otherScopes)]) {
+			if (found.size === tokens.length || !store) break;
+			const scopeKeys = scopes.map((name) => scopeKeyOf(keyring, name));
+			for (const group of inGroups(tokens, 250)) {
+				// Tokens that were made together are mostly asked for together, so an open sheet may have them.
+				const missing = group.filter(
+					(token) => !found.has(token) && !this.take(scopeKeys[0], token, found),
+				);
+				if (missing.length) {
+					const rows = await store.read((db) =>
+						db
+							.selectFrom('vault')
+							.selectAll()
+							.where('scope', 'in', scopeKeys)
+							.where('token', 'in', missing)
+							.execute(),
+					);
+					await this.open(rows.map(({ sheet }) => sheet));
+					for (const row of rows) this.take(row.scope, row.token, found);
+				}
+				if (tokens.length > group.length) await nextTurn();
+			}
+		}
+		return found;
+	}
+
+	private take(scopeKey: string, token: string, found: Map<string, TokenValue>): boolean {
+		const value = this.values.get(scopeKey + token);
+		if (value !== undefined) found.set(token, value);
+		return value !== undefined;
+	}
+
+	private async open(sheets: string[]): Promise<void> {
+		const { store, keyring } = this.workspace;
+		for (const ids of inGroups(
+			[...new Set(sheets)].filter((id) => !this.opened.has(id)),
+			SHEETS_PER_QUERY,
+		)) {
+			const rows = await store!.read((db) =>
 				db
-					.selectFrom('vault')
-					.select(['scope', 'token', 'sealed'])
-					.where('scope', 'in', scopeKeys)
-					.where('token', 'in', group)
+					.selectFrom('sheets')
+					.select(['id', 'sealed'])
+					.where('id', 'in', ids)
 					.where('expires_at', '>', Date.now())
 					.execute(),
 			);
-			for (const row of rows)
-				values.set(row.token, keyring.open(row.sealed, row.scope + row.token));
-			if (tokens.length > group.length) await nextTurn();
+			for (const { id, sealed } of rows) {
+				this.opened.add(id);
+				for (const [scopeKey, token, value] of keyring.open<VaultEntry[]>(sealed, `sheet ${id}`))
+					this.values.set(scopeKey + token, value);
+			}
+			if (ids.length === SHEETS_PER_QUERY) await nextTurn();
 		}
-		missing = missing.filter((token) => !values.has(token));
 	}
-	return values;
+}
+
+/** Deletes some expired sheets with their tokens. True if more may be left. */
+export async function purgeTokens({ store, keyring }: Workspace, now: number): Promise<boolean> {
+	const sheets = await store.read((db) =>
+		db.selectFrom('sheets').selectAll().where('expires_at', '<=', now).limit(2).execute(),
+	);
+	for (const { id, sealed } of sheets) {
+		await store.write(async (db) => {
+			for (const [scope, token] of keyring.open<VaultEntry[]>(sealed, `sheet ${id}`)) {
+				await db
+					.deleteFrom('vault')
+					.where('scope', '=', scope)
+					.where('token', '=', token)
+					.where('sheet', '=', id)
+					.execute();
+			}
+			await db.deleteFrom('sheets').where('id', '=', id).execute();
+		});
+	}
+	return sheets.length > 0;
 }
