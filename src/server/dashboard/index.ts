@@ -41,7 +41,9 @@ export function createDashboard(firewall: Firewall): Hono {
 		c.set('firewall', firewall);
 		c.set('chain', chain);
 		for (const [name, value] of HEADERS) c.header(name, value);
-		await next();
+		// After a final slash, the page's relative links would lead nowhere.
+		const { pathname, search } = new URL(c.req.url);
+		return pathname === `${c.req.path}/` ? c.redirect(`..${c.req.path}${search}`, 308) : next();
 	});
 
 	const open = signInPages();

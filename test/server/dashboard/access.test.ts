@@ -125,9 +125,12 @@ test('an oversized form is refused', async () => {
 	expect((await visitor.post('/policy', { text: 'x'.repeat(5_000_000) })).status).toBe(413);
 });
 
-test('paths of the API that shares the root are left alone', async () => {
+test('beside the API, it leaves other paths alone and drops a final slash from its own', async () => {
 	const { app } = await signedIn();
-	const server = new Hono().route('/', app).get('/health', (c) => c.text('ok'));
+	const server = new Hono({ strict: false }).route('/', app).get('/health', (c) => c.text('ok'));
 	expect(await (await server.request('/health')).text()).toBe('ok');
 	expect((await server.request('/v1/unknown')).status).toBe(404);
+	expect((await server.request('/trail/?show=block')).headers.get('location')).toBe(
+		'../trail?show=block',
+	);
 });
