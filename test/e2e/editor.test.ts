@@ -79,13 +79,11 @@ test.each(['support-tickets', 'guarded-agent'])(
 			async () => (await page.locator('.vue-flow__edge').count()) === connections.length,
 		);
 		await page.mouse.move(0, 0);
-		await page
-			.locator('.vue-flow')
-			.screenshot({
-				path: screenshotPath(file, { forDocs: true }),
-				style: CANVAS_ONLY,
-				animations: 'disabled',
-			});
+		await page.locator('.vue-flow').screenshot({
+			path: screenshotPath(file, { forDocs: true }),
+			style: CANVAS_ONLY,
+			animations: 'disabled',
+		});
 	},
 );
 
