@@ -1,9 +1,10 @@
 import type { ServerResponse } from 'node:http';
 
+import { parseJson } from '../common/json';
 import { ProxyError } from './proxy-error';
 import type { UpstreamReply } from './upstreams';
 import { decompressed, readBody } from './wire/http';
-import { objectOf, objectsOf, parseJson, stringOf } from './wire/json';
+import { objectOf, objectsOf, stringOf } from './wire/json';
 
 export function isAgentCard(path: string): boolean {
 	return /\/\.well-known\/agent(-card)?\.json$/.test(path);

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod/v4';
 
 import { FirewallError } from '../common/errors';
-import { parseJson } from './wire/json';
+import { parseJson } from '../common/json';
 
 const name = z.string().trim().min(1);
 

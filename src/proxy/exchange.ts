@@ -3,7 +3,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 
 import type { FirewallClient } from '../client/client';
-import { isJsonObject, type JsonObject } from '../common/json';
+import { isJsonObject, parseJson, type JsonObject } from '../common/json';
 import type { Conversation, Passage, Screener } from '../conversation';
 import type { MaskLevel } from '../policy/event';
 import { isAgentCard, relayAgentCard } from './agent-card';
@@ -19,7 +19,7 @@ import { RequestEditor } from './request-editor';
 import { plainPath, readsStoredOutput, routeOf, type Route } from './routes';
 import type { Outgoing, Upstream, UpstreamReply, Upstreams } from './upstreams';
 import { decompressed, isCompressed, readBody, relayedHeaders } from './wire/http';
-import { parseJson, rewriteJson } from './wire/json';
+import { rewriteJson } from './wire/json';
 
 /** What all exchanges of one proxy share. */
 export interface Services {

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 
-import { isJsonObject, type Json } from '../common/json';
+import { isJsonObject, parseJson, type Json } from '../common/json';
 import type { ReplyFilter } from './formats/format';
 import type { Provider } from './providers';
 import { ProxyError } from './proxy-error';
@@ -10,7 +10,7 @@ import type { ReplyEditor } from './reply-editor';
 import type { UpstreamReply } from './upstreams';
 import { framingOf, serverSentEvents, type Frame, type Framing } from './wire/framing';
 import { decompressed, MAX_BODY_BYTES, readBody, relayedHeaders, tooLarge } from './wire/http';
-import { objectOf, parseJson, rewriteJson, textAfterEdits } from './wire/json';
+import { objectOf, rewriteJson, textAfterEdits } from './wire/json';
 
 const KEEP_ALIVE_MS = 5_000;
 

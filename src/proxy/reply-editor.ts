@@ -1,6 +1,6 @@
-import type { Json, JsonObject } from '../common/json';
+import { parseJson, type Json, type JsonObject } from '../common/json';
 import type { ProposedCall, Reply, TextRestorer } from '../conversation';
-import { objectOf, parseJson, rewriteJson } from './wire/json';
+import { objectOf, rewriteJson } from './wire/json';
 
 export interface WireCall extends ProposedCall {
 	/** Puts restored arguments where the call has them. */

@@ -1,7 +1,7 @@
-import { isJsonObject, type Json, type JsonObject } from '../common/json';
+import { isJsonObject, parseJson, type Json, type JsonObject } from '../common/json';
 import type { Passage } from '../conversation';
 import { ProxyError } from './proxy-error';
-import { objectsOf, parseJson, rewriteJson } from './wire/json';
+import { objectsOf, rewriteJson } from './wire/json';
 
 type Role = Passage['role'];
 

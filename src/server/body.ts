@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import type { z } from 'zod/v4';
-import { parseJson } from '../client/http/failures';
 import { MAX_BODY_BYTES } from '../client/http/wire';
 import { FirewallError } from '../common/errors';
+import { parseJson } from '../common/json';
 import { InvalidField } from './errors';
 
 const decoder = new TextDecoder();

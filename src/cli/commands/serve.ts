@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { Firewall } from '../../firewall/firewall';
 import { homeOf, operator } from '../home';
+import { stopSignal, wholeNumber } from '../service';
 import { examples, print } from '../terminal';
 
 // With the time that a request takes, a change reaches every replica well within 2 seconds.
@@ -55,7 +55,7 @@ export function addServe(program: Command): void {
 async function serve(firewall: Firewall, options: ServeOptions): Promise<void> {
 	const { startServer } = await import('../../server/server');
 	const onFault = (await import('../../server/fault-log')).createFaultLog();
-	const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+	const stopped = stopSignal();
 	const server = await startServer(firewall, { ...options, onFault });
 	try {
 		firewall.startBackgroundWork(onFault);
@@ -77,12 +77,4 @@ async function printFirstKey({ keys, core }: Firewall): Promise<void> {
 	await print(
 		`\nWorkspace key: ${key}\nIt is shown this once. Sign in to the dashboard with it, or put it in the n8n credential.\n`,
 	);
-}
-
-function wholeNumber(least: number, most: number): (text: string) => number {
-	return (text) => {
-		const number = /^\s*\d+\s*$/.test(text) ? Number(text) : NaN;
-		if (number >= least && number <= most) return number;
-		throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-	};
 }

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod/v4';
 import { FirewallError } from '../../common/errors';
+import { parseJson } from '../../common/json';
 import type { OpenOptions } from '../open';
 import type { Transport, TransportReply } from '../transport';
-import { failureOfError, failureOfReply, parseJson, timedOut, type HttpFailure } from './failures';
+import { failureOfError, failureOfReply, timedOut, type HttpFailure } from './failures';
 import { Signer } from './signing';
 
 const TIMEOUT_MS = 10_000;

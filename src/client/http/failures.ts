@@ -1,5 +1,6 @@
 import { z } from 'zod/v4';
 import { ERROR_CODES, FirewallError, type ErrorCode } from '../../common/errors';
+import { parseJson } from '../../common/json';
 import type { TransportReply } from '../transport';
 import { ERROR_HEADER } from './wire';
 
@@ -26,14 +27,6 @@ export class HttpFailure extends FirewallError {
 		readonly facts: { status?: number; timedOut?: boolean; retryAfterMs?: number } = {},
 	) {
 		super(code, message);
-	}
-}
-
-export function parseJson(text: string): unknown {
-	try {
-		return JSON.parse(text);
-	} catch {
-		return undefined;
 	}
 }
 

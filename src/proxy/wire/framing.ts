@@ -2,9 +2,9 @@ import { StringDecoder } from 'node:string_decoder';
 
 import { createParser } from 'eventsource-parser';
 
-import { isJsonObject, type JsonObject } from '../../common/json';
+import { isJsonObject, parseJson, type JsonObject } from '../../common/json';
 import { ProxyError } from '../proxy-error';
-import { parseJson, textAfterEdits } from './json';
+import { textAfterEdits } from './json';
 
 /** One event of a stream. A filter edits `data` in place, or makes new frames. */
 export interface Frame {

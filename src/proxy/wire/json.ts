@@ -3,15 +3,6 @@ import { isJsonObject, type Json, type JsonObject } from '../../common/json';
 const LONG_NUMBER = /\d{16}/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
 
-/** Undefined if the text is not JSON. */
-export function parseJson(text: string): Json | undefined {
-	try {
-		return JSON.parse(text) as Json;
-	} catch {
-		return undefined;
-	}
-}
-
 /** Writes an edited value, with the digits of `original` for ids too long for a JavaScript number. */
 export function rewriteJson(value: Json, original: string): string {
 	const text = JSON.stringify(value);
