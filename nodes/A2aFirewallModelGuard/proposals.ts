@@ -1,5 +1,5 @@
 import type { BindToolsInput } from '@langchain/core/language_models/chat_models';
-import type { AIMessage, ToolCall } from '@langchain/core/messages';
+import type { AIMessageChunk, ToolCall } from '@langchain/core/messages';
 import type { ISupplyDataFunctions } from 'n8n-workflow';
 import type { Json } from '../../src/common/json';
 import type { ProposedCall, Reply } from '../../src/conversation';
@@ -26,7 +26,7 @@ export class Proposals {
 		return tool !== undefined && !tool.metadata?.sourceNodeName;
 	}
 
-	async rule(message: AIMessage, reply: Reply): Promise<Rulings> {
+	async rule(message: Partial<AIMessageChunk>, reply: Reply): Promise<Rulings> {
 		const proposed = message.tool_calls ?? [];
 		const own = proposed.filter((call) => !this.isAnswer(call) && !this.isGated(call));
 		const outcomes = await reply.judgeCalls([

@@ -4,7 +4,8 @@ import { callBlockFinder, withoutCopies, withoutRawOutput, type Block } from './
 
 /** Passes on a reply with its text restored, and without its calls, which are yet to be judged. */
 export class ReplyText {
-	hasText = false;
+	/** The restored text so far. */
+	whole = '';
 	private readonly isCall = callBlockFinder();
 	/** The streamed text that may have an ending held back, and the block that it belongs to. */
 	private open?: { restorer: TextRestorer; block?: Block };
@@ -41,6 +42,7 @@ export class ReplyText {
 		const { restorer, block } = this.open ?? {};
 		this.open = undefined;
 		const text = restorer?.flush() ?? '';
+		this.whole += text;
 		return text && block ? [{ type: 'text', index: block.index, text }] : text;
 	}
 
@@ -54,9 +56,9 @@ export class ReplyText {
 
 	private restore(text: string, block?: Block): string {
 		if (!text) return text;
-		this.hasText = true;
-		if (!this.isStreamed) return this.reply.restoreText(text);
-		this.open ??= { restorer: this.reply.textRestorer(), block };
-		return this.open.restorer.push(text);
+		if (this.isStreamed) this.open ??= { restorer: this.reply.textRestorer(), block };
+		const restored = this.open ? this.open.restorer.push(text) : this.reply.restoreText(text);
+		this.whole += restored;
+		return restored;
 	}
 }

@@ -1,20 +1,25 @@
-import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import type { IExecuteData, INode, ISupplyDataFunctions } from 'n8n-workflow';
 import { Screener, type Conversation } from '../../src/conversation';
 import type { MaskLevel } from '../../src/policy/event';
+import { agentFirewallOf } from '../shared/agent-firewall';
 import { engineOf } from '../shared/engine';
-import { credentialOf, firewallFor } from '../shared/firewall';
 import { isModelTool } from '../shared/gated-tools';
 import { DEFAULT_WAIT_SECONDS } from '../shared/options';
 import { textReader } from '../shared/parameters';
 import { itemAt, topmost } from '../shared/requester';
 import { Scopes } from '../shared/scopes';
+import { EarlierReplies } from './earlier-replies';
+
+/** What is remembered from one execution to the next. It holds for one firewall only. */
+interface Memory {
+	screener: Screener;
+	earlierReplies: EarlierReplies;
+}
 
 /** What all turns of one supplied model share. */
-export interface Setting {
+export interface Setting extends Memory {
 	context: ISupplyDataFunctions;
-	screener: Screener;
 	conversation: Conversation;
 	/** The prompt is written by another agent, so it cannot vouch for a destination. */
 	isSubAgent: boolean;
@@ -22,24 +27,28 @@ export interface Setting {
 	unguardedFallback?: string;
 }
 
-// A screener remembers verdicts from turn to turn, and they hold for one firewall only.
-const screeners = new LRUCache<string, Screener>({ max: 8, memoMethod: () => new Screener() });
+const memories = new LRUCache<string, Memory>({
+	max: 32,
+	memoMethod: () => ({ screener: new Screener(), earlierReplies: new EarlierReplies() }),
+});
 
 /** Throws `FirewallError`. */
 export async function openSetting(context: ISupplyDataFunctions): Promise<Setting> {
-	const credential = await credentialOf(context);
+	const { executeData: run } = engineOf(context);
+	const origin = topmost(context, { run, itemIndex: 0 });
+	const { client, identity } = await agentFirewallOf(context, origin);
 	const option = (name: string, label: string): string | undefined =>
 		textReader(context, `options.${name}`, label)(0);
 	const scopes = new Scopes(context);
 	const scope = scopeOfRun(context, scopes);
 	scopes.use(scope);
 	const { parentNode } = context as { parentNode?: INode };
-	const users = [parentNode ?? [], engineOf(context).executeData.node].flat();
+	const users = [parentNode ?? [], run.node].flat();
 	return {
 		context,
-		screener: screeners.memo(hash('sha256', JSON.stringify(credential))),
+		...memories.memo(identity),
 		conversation: {
-			client: await firewallFor(context, credential),
+			client,
 			surface: 'model-guard',
 			scope,
 			session: scopes.sessionOf(scope),

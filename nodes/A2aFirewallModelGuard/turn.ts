@@ -1,10 +1,5 @@
 import type { BindToolsInput } from '@langchain/core/language_models/chat_models';
-import {
-	AIMessageChunk,
-	type AIMessage,
-	type BaseMessage,
-	type MessageContent,
-} from '@langchain/core/messages';
+import { AIMessageChunk, type BaseMessage, type MessageContent } from '@langchain/core/messages';
 import { NodeOperationError, type IDataObject } from 'n8n-workflow';
 import { SIGN, type ScreenedRequest } from '../../src/conversation';
 import { toFirewallError } from '../../src/common/errors';
@@ -51,32 +46,37 @@ async function* converse(setting: Setting, turn: Turn): Pieces<IDataObject> {
 	const rest = text.flush();
 	if (rest) yield new AIMessageChunk({ content: rest as MessageContent });
 
-	const summary = { decision: 'allow', valuesMasked: reply.values.size };
-	if (!proposal) return summary;
 	const proposals = new Proposals(setting.context, turn.tools);
-	const { calls, refusals } = await proposals.rule(proposal as AIMessage, reply);
+	const { calls, refusals } = await proposals.rule(proposal ?? {}, reply);
+	setting.earlierReplies.add(setting.conversation.scope, text.whole, calls, reply.values);
 	const reasons = refusals.join('\n');
 	// The output parser would fail on the reason, and hide it.
 	if (reasons && calls.length === 0 && proposals.wantsStructuredAnswer) {
 		return yield* refuse(setting, reasons);
 	}
 	yield new AIMessageChunk({
-		content: reasons && text.hasText ? `\n\n${reasons}` : reasons,
+		content: reasons && text.whole ? `\n\n${reasons}` : reasons,
 		tool_calls: calls,
-		additional_kwargs: copyOfCalls(proposal.additional_kwargs, calls),
+		additional_kwargs: copyOfCalls(proposal?.additional_kwargs ?? {}, calls),
 	});
-	return { ...summary, calls: calls.map(({ name }) => name), refusals };
+	return {
+		decision: refusals.length > 0 ? 'block' : 'allow',
+		valuesMasked: reply.values.size,
+		calls: calls.map(({ name }) => name),
+		refusals,
+	};
 }
 
 /** Never rejects. */
 async function screen(
-	{ context, screener, conversation, isSubAgent }: Setting,
+	{ context, screener, earlierReplies, conversation, isSubAgent }: Setting,
 	messages: BaseMessage[],
 ): Promise<(ScreenedRequest & { allowed: true; messages: BaseMessage[] }) | { refusal: string }> {
 	try {
 		const userRole = isSubAgent ? 'assistant' : 'user';
 		const request = new Request(messages, handoverOf(context).calls, userRole);
-		const screened = await screener.screen(conversation, request.passages);
+		const earlierValues = earlierReplies.valuesIn(messages, conversation.scope);
+		const screened = await screener.screen(conversation, request.passages, earlierValues);
 		if (!screened.allowed) return screened;
 		return { ...screened, messages: request.rebuild(screened.contents) };
 	} catch (error) {

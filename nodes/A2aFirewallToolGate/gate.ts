@@ -1,22 +1,19 @@
-import { NodeHelpers, type IRunExecutionData } from 'n8n-workflow';
+import { NodeHelpers } from 'n8n-workflow';
 import type { FirewallClient } from '../../src/client/client';
 import type { Json, JsonObject } from '../../src/common/json';
 import { findTokens } from '../../src/detect/token';
 import type { FirewallEvent, MaskLevel } from '../../src/policy/event';
 import { failedVerdict, type Verdict } from '../../src/policy/verdict';
+import { agentFirewallOf } from '../shared/agent-firewall';
 import { engineOf, type NodeContext } from '../shared/engine';
-import { firewallOf } from '../shared/firewall';
 import { valuesRestoredIn } from '../shared/gated-tools';
 import { asContent, contentOf, expectItem, withoutVerdicts } from '../shared/items';
 import { textReader } from '../shared/parameters';
 import { Scopes } from '../shared/scopes';
-import { itemAt, type Place } from '../shared/requester';
+import { itemAt, keyOf, type Place } from '../shared/requester';
 import type { Route } from './routes';
 
 const SIGN = '[A2A Firewall]';
-
-// n8n reads a credential from its database each time, which takes longer than a verdict.
-const clients = new WeakMap<IRunExecutionData, Map<string, FirewallClient>>();
 
 export interface Call {
 	route: Route;
@@ -51,12 +48,8 @@ export class Gate {
 
 	/** `itemIndex` is where this context's expressions find the item at `origin`. */
 	static async open(context: NodeContext, origin: Place, itemIndex: number): Promise<Gate> {
-		const { runExecutionData, node } = engineOf(context);
-		const key = `${keyOf(origin)}\n${node.name}`;
-		const opened = clients.get(runExecutionData) ?? new Map<string, FirewallClient>();
-		clients.set(runExecutionData, opened);
-		if (!opened.has(key)) opened.set(key, await firewallOf(context));
-		return new Gate(context, opened.get(key)!, origin, itemIndex);
+		const { client } = await agentFirewallOf(context, origin);
+		return new Gate(context, client, origin, itemIndex);
 	}
 
 	private constructor(
@@ -157,10 +150,6 @@ export class Gate {
 		for (const token of known) added.delete(token);
 		for (const token of added) known.push(token);
 	}
-}
-
-function keyOf({ run, itemIndex }: Place): string {
-	return `${itemIndex}:${run.source?.main?.[0]?.previousNodeRun ?? 0}:${run.node.name}`;
 }
 
 function allowed({ route, args }: Call, verdict: Verdict): Ruling {

@@ -37,3 +37,8 @@ export function topmost(context: NodeContext, place: Place): Place {
 export function itemAt({ run, itemIndex }: Place): IDataObject {
 	return run.data.main?.[0]?.[itemIndex]?.json ?? {};
 }
+
+/** Names an agent's item, through all of its turns. */
+export function keyOf({ run, itemIndex }: Place): string {
+	return `${itemIndex}:${run.source?.main?.[0]?.previousNodeRun ?? 0}:${run.node.name}`;
+}

@@ -255,23 +255,32 @@ describe.each([AGENT_3, AGENT_2])('Agent %s', (version) => {
 		expect(tools.calls).toEqual([]);
 	});
 
-	test('memory is masked, also once its window has dropped the words around a password', async () => {
-		const deployment = await deploy({
-			...base(),
-			nodes: [aiNode('Memory', 'memoryBufferWindow', 1.3, { contextWindowLength: 2 })],
-			links: [['Memory', 'Agent', 'ai_memory']],
-		});
-		const say = async (task: string) =>
-			outputOf(await rig.run(deployment, [{ task, sessionId: `chat-${version}` }]));
-		scriptLookup();
-		expect(await say(TASK)).toBe(ANSWER);
-		const login = passwordIn(rig.model.requests[0].raw);
+	test.each(['sessionId', 'chatId'])(
+		'memory by %s is masked, also once it has dropped the words around a password',
+		async (key) => {
+			const parameters = {
+				contextWindowLength: 2,
+				sessionIdType: 'customKey',
+				sessionKey: `={{ $json.${key} }}`,
+			};
+			const deployment = await deploy({
+				...base(),
+				nodes: [aiNode('Memory', 'memoryBufferWindow', 1.3, parameters)],
+				links: [['Memory', 'Agent', 'ai_memory']],
+			});
+			const say = async (task: string) =>
+				outputOf(await rig.run(deployment, [{ task, [key]: `${key}-${version}` }]));
+			scriptLookup();
+			expect(await say(TASK)).toBe(ANSWER);
 
-		rig.model.script([{ text: `It is ${login}` }]);
-		for (let turn = 0; turn < 3; turn++) expect(await say('Again?')).toBe(`It is ${PASSWORD}`);
-		expect(rig.model.requests.at(-1).raw).not.toContain('DB_PASSWORD');
-		expect(rig.model.requests.at(-1).raw).toContain(`It is ${login}`);
-	});
+			rig.model.script(({ raw }) => ({
+				text: `It is ${/(?:login|It is) (tok_\w+)/.exec(raw)![1]}`,
+			}));
+			for (let turn = 0; turn < 3; turn++) expect(await say('Again?')).toBe(`It is ${PASSWORD}`);
+			expect(rig.model.requests.at(-1).raw).not.toContain('DB_PASSWORD');
+			expect(rig.model.requests.at(-1).raw).toContain('It is tok_secret_');
+		},
+	);
 
 	test('a guarded fallback answers for a failing model, and gets no refused prompt', async () => {
 		const deployment = await deploy({

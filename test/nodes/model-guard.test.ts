@@ -7,6 +7,7 @@ import {
 } from '@langchain/core/messages';
 import fc from 'fast-check';
 import { inspect } from 'node:util';
+import { gatedMetadata } from '../../nodes/shared/gated-tools';
 import { freePort } from '../../scripts/service';
 import { modelGuard } from '../e2e/support/model-guard';
 import { fakeKey } from '../support/firewall';
@@ -152,6 +153,21 @@ test('a token of another conversation is not restored, in text or in a call', as
 	expect(reply.tool_calls).toEqual([]);
 });
 
+test('a bare password in a remembered call is masked in a later execution', async () => {
+	const model = new ScriptedModel((messages) => {
+		const login = /tok_secret_\w+/.exec(JSON.stringify(messages))?.[0];
+		return new AIMessage({ content: '', tool_calls: [{ id: 'a', name: 'open', args: { login } }] });
+	});
+	const { tool_calls: calls } = await ask(model, 'Use DB_PASSWORD=plum7tree42');
+	expect(calls[0].args).toEqual({ login: 'plum7tree42' });
+
+	const remembered = new AIMessage({ content: '', tool_calls: calls });
+	const result = new ToolMessage({ tool_call_id: 'a', content: 'Opened with plum7tree42' });
+	const again = await ask(model, [remembered, result, new HumanMessage('Again')]);
+	expect(JSON.stringify(model.received)).not.toContain('plum7tree42');
+	expect(again.tool_calls[0].args).toEqual(calls[0].args);
+});
+
 test('tokens follow the Token Scope, else the session that all items share', async () => {
 	const tokenFor = async (items: object[], options = {}) => {
 		const model = saying();
@@ -236,6 +252,24 @@ describe('nothing is sent, and the cause is named', () => {
 		await ask(saying(), PROMPT, options);
 		await firewall.agents.setSuspended('n8n', true, 'test');
 		await expectRefusal(/suspended/, options);
+	});
+
+	test('for an agent that is suspended while a gated tool runs', async () => {
+		const { firewall, url, key } = await newServer();
+		const calls = [{ id: 'a', name: 'find', args: {} }];
+		const model = new ScriptedModel(() => new AIMessage({ content: '', tool_calls: calls }));
+		const use = async (guard) => {
+			const bound = guard.bindTools([
+				{ name: 'find', metadata: gatedMetadata({ isModel: false }) },
+			]);
+			const reply = await bound.invoke(PROMPT);
+			await firewall.agents.setSuspended('n8n', true, 'test');
+			const result = new ToolMessage({ tool_call_id: 'a', content: 'Found' });
+			return await bound.invoke([new HumanMessage(PROMPT), reply, result]);
+		};
+		const credential = { baseUrl: url, apiKey: key };
+		await expect(guarded(model, use, { credential })).rejects.toThrow('suspended');
+		expect(model.received).toHaveLength(1);
 	});
 
 	test('for a prompt whose review does not come in time', () => {
