@@ -56,7 +56,7 @@ input, select, textarea { width: 100%; }
 :is(input, select, textarea):focus-visible { outline-offset: -1px; }
 textarea { resize: vertical; }
 ::placeholder { color: var(--quiet); }
-button, .button { display: inline-block; flex: none; padding-inline: 1rem; font-weight: 600; text-align: center; white-space: nowrap; cursor: pointer; }
+button, .button { display: inline-flex; align-items: center; justify-content: center; flex: none; padding-inline: 1rem; font-weight: 600; white-space: nowrap; cursor: pointer; }
 button:hover, .button:hover { background: var(--sunken); text-decoration: none; }
 .primary, .primary:hover { background: var(--accent); border-color: var(--accent); color: var(--on-accent); }
 .primary:hover { filter: brightness(1.1); }

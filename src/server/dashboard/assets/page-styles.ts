@@ -62,6 +62,7 @@ small { display: block; color: var(--quiet); font-size: 0.78rem; }
 .editor > * { padding: 0.75rem; border: 0; border-radius: 0; outline: 0; font: 0.825rem/1.35rem var(--mono); }
 .editor pre { height: 0; min-height: 100%; padding: 0.75rem 0.5rem 2rem 0; color: var(--quiet); text-align: right; white-space: pre; overflow: hidden; }
 .editor textarea { height: 25rem; tab-size: 2; }
+.editor ::placeholder { font-style: italic; opacity: 0.75; }
 .newer { width: 100%; max-height: 14rem; overflow: auto; }
 [data-line] { text-decoration: underline; }
 #try { gap: 0.75rem; }
@@ -79,7 +80,7 @@ small { display: block; color: var(--quiet); font-size: 0.78rem; }
 @media (max-width: 50rem) {
 	.tiles { grid-template-columns: 1fr 1fr; }
 	.filters > label { flex-basis: 40%; }
-	.filters > :is(button, .button) { flex: 1; }
+	.filters > :is(button, .button) { flex: 1 0 40%; }
 	:is(.records, .listing) thead { display: none; }
 	:is(.records, .listing) tr { display: flex; flex-wrap: wrap; align-items: center; gap: 0.2rem 0.6rem; padding: 0.7rem 1rem; }
 	:is(.records, .listing) tr + tr { border-top: 1px solid var(--line); }
