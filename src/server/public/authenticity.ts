@@ -6,7 +6,7 @@ import type { Call } from '../route';
 import { isFresh, type SignatureProblem } from '../signatures';
 import { agentOf } from './common';
 
-const MAX_NONCES = 50_000;
+const MAX_NONCES = 20_000;
 
 interface Claims {
 	task_id: string;
