@@ -48,8 +48,8 @@ async function* converse(setting: Setting, turn: Turn): Pieces<IDataObject> {
 
 	const proposals = new Proposals(setting.context, turn.tools);
 	const { calls, refusals } = await proposals.rule(proposal ?? {}, reply);
-	setting.earlierReplies.add(setting.conversation.scope, text.whole, calls, reply.values);
 	const reasons = refusals.join('\n');
+	setting.earlierReplies.add(setting.conversation.scope, text.whole + reasons, calls, reply.values);
 	// The output parser would fail on the reason, and hide it.
 	if (reasons && calls.length === 0 && proposals.wantsStructuredAnswer) {
 		return yield* refuse(setting, reasons);
