@@ -51,7 +51,7 @@ services:
     command:
       - |
         policy=$$(a2a-firewall policy show)
-        [ -n "$$policy" ] || a2a-firewall policy apply - <<END
+        echo "$$policy" | grep -q '^[^#]' || a2a-firewall policy apply - <<END
         review:
           origins:
             http://localhost:5678: http://n8n:5678
