@@ -157,7 +157,7 @@ test('a link leads through sign-in to its review, which the keyboard alone decid
 	});
 	await page.waitForLoadState();
 	await page.keyboard.type('gt');
-	await page.getByText('The chain is whole').waitFor();
+	await page.getByRole('heading', { name: 'Trail' }).waitFor();
 });
 
 test('a new review is announced, and a slow double click approves one review only', async () => {
