@@ -16,7 +16,7 @@ const external = Object.keys({ ...manifest.dependencies, ...manifest.peerDepende
 	.filter((name) => name !== 'zod')
 	.map((name) => new RegExp(`^${name}(/|$)`));
 
-// Models and word lists are read when a detector first asks for them, from files that both builds share.
+// Models and word lists are read when a detector first asks for them.
 const dataFiles = readdirSync('src', { recursive: true }).filter((file) =>
 	file.endsWith('.generated.ts'),
 );
@@ -29,33 +29,23 @@ const dataOnDemand = {
 			: null,
 };
 
-const output = {
-	format: 'cjs',
-	// V8 reads ASCII source several times faster, and keeps it in half the memory.
-	charset: 'ascii',
-	// n8n supplies its own packages through NODE_PATH, which only `require` consults.
-	dynamicImportInCjs: false,
-};
-
-export default defineConfig([
-	{
-		input: {
-			index: 'src/index.ts',
-			program: 'src/cli/program.ts',
-			...Object.fromEntries([...n8nEntries, ...dataEntries]),
-		},
-		platform: 'node',
-		external,
-		plugins: [dataOnDemand, license({ thirdParty: { output: 'dist/THIRD-PARTY-LICENSES.txt' } })],
-		output: { ...output, dir: 'dist', cleanDir: true, chunkFileNames: 'chunks/[name]-[hash].js' },
+export default defineConfig({
+	input: {
+		index: 'src/index.ts',
+		cli: 'src/cli/main.ts',
+		...Object.fromEntries([...n8nEntries, ...dataEntries]),
 	},
-	// A hook call starts a process, so its code is built apart: into one file, not the thirty it would share.
-	{
-		input: { cli: 'src/cli/main.ts' },
-		platform: 'node',
-		external: [...external, './program'],
-		plugins: [dataOnDemand],
-		checks: { ineffectiveDynamicImport: false },
-		output: { ...output, dir: 'dist', minify: true, chunkFileNames: 'hook/[name]-[hash].js' },
+	platform: 'node',
+	external,
+	plugins: [dataOnDemand, license({ thirdParty: { output: 'dist/THIRD-PARTY-LICENSES.txt' } })],
+	output: {
+		dir: 'dist',
+		cleanDir: true,
+		format: 'cjs',
+		chunkFileNames: 'chunks/[name]-[hash].js',
+		// V8 reads ASCII source several times faster, and keeps it in half the memory.
+		charset: 'ascii',
+		// n8n supplies its own packages through NODE_PATH, which only `require` consults.
+		dynamicImportInCjs: false,
 	},
-]);
+});

@@ -23,11 +23,11 @@ export async function run(): Promise<void> {
 	mkdirSync(project);
 	writeFileSync(join(folder, 'empty.js'), '');
 	const env = { ...process.env, HOME: folder, A2A_FIREWALL_HOME: join(folder, 'firewall') };
-	const start = (args: string[], input = '', expected = /^/): Promise<number> =>
+	const start = (args: string[], input = '', expected = /^/, variables = env): Promise<number> =>
 		timed(() => {
 			const { status, stdout } = spawnSync(process.execPath, args, {
 				input,
-				env,
+				env: variables,
 				cwd: project,
 				encoding: 'utf8',
 			});
@@ -37,8 +37,9 @@ export async function run(): Promise<void> {
 	const event = (fields: object): string =>
 		JSON.stringify({ session_id: 'bench', cwd: project, tool_name: 'Bash', ...fields });
 	const empty = (): Promise<number> => start([join(folder, 'empty.js')]);
-	const options = { rounds: 41, warmUp: 3 };
+	const options = { rounds: 25, warmUp: 3 };
 
+	const alone = { ...env, A2A_FIREWALL_HOME: join(folder, 'alone'), A2A_FIREWALL_NO_RESIDENT: '1' };
 	const rows = [];
 	for (const [name, commands] of Object.entries(COMMANDS)) {
 		const input = (round: number): string =>
@@ -51,15 +52,28 @@ export async function run(): Promise<void> {
 			{
 				empty,
 				ours: (round) => start([CLI, 'hook', 'claude'], input(round), expected),
+				alone: (round) => start([CLI, 'hook', 'claude'], input(round), expected, alone),
 				peer: (round) => start([PEER, 'hook', '--coding-cli'], input(round), expected),
 			},
 			options,
 		);
 		const [ours, peer] = [times.ours - times.empty, times.peer - times.empty];
-		rows.push([name, duration(ours), duration(peer), figure(ours / peer)]);
+		rows.push([
+			name,
+			duration(ours),
+			duration(peer),
+			figure(ours / peer),
+			duration(times.alone - times.empty),
+		]);
 	}
 	printTable(
-		['Whole process, less an empty script', 'Ours', 'cc-safety-net', 'Ours / theirs'],
+		[
+			'Whole process, less an empty script',
+			'Ours',
+			'cc-safety-net',
+			'Ours / theirs',
+			'Ours, with no resident process',
+		],
 		rows,
 	);
 

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { defaultHome } from '../firewall/home';
 import { isAgentName } from '../hook/agents/names';
-import { runHookProcess } from './hook-process';
+import { runHookCall } from '../hook/call';
 
 const [command, agent, option, home, ...more] = process.argv.slice(2);
 
@@ -12,7 +12,7 @@ if (
 	isAgentName(agent) &&
 	(!option || (option === '--home' && home && !more.length))
 ) {
-	void runHookProcess(agent, home ? resolve(home) : defaultHome());
+	void runHookCall(agent, home ? resolve(home) : defaultHome());
 } else {
 	void import('./program').then(({ run }) => run(process.argv));
 }

@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CLI, runCli } from '../support/cli';
 import { AGENTS, outcomeOf } from '../support/coding-agents';
 import { fakeKey, INJECTION, newFirewall, temporaryFolder } from '../support/firewall';
@@ -157,10 +159,45 @@ test('twenty hooks at once, on a new store, lose no record', async () => {
 	});
 });
 
-test('a cache of compiled code that is cut short changes nothing', async () => {
-	const cache = join(firewall.core.home, 'cache');
-	for (const file of readdirSync(cache)) writeFileSync(join(cache, file), 'cut');
-	expect(outcomeOf(await shell('claude', 'rm -rf /'))).toBe('deny');
+describe('the resident process', () => {
+	const socketIn = (home) => join(home, 'run', 'hook');
+	async function withResident() {
+		const home = temporaryFolder();
+		await shell('claude', 'ls', { home });
+		while (!existsSync(socketIn(home))) await sleep(50);
+		expect(await shell('claude', 'ls', { home })).toEqual({});
+		return home;
+	}
+
+	test('follows the policy and records each call', async () => {
+		const home = await withResident();
+		const own = await newFirewall('tools: {deny: Bash}', home);
+		expect(outcomeOf(await shell('claude', 'ls', { home }))).toBe('deny');
+		expect(await own.trail.verify()).toMatchObject({ valid: true, records: 4 });
+		expect(statSync(join(home, 'run')).mode & 0o777).toBe(0o700);
+	});
+
+	test('does not answer for other variables, or after the secret changed', async () => {
+		const [one, other] = [await withResident(), await withResident()];
+		const env = { A2A_FIREWALL_SECRET: 'another secret, long enough to be taken' };
+		expect(JSON.stringify(await shell('claude', 'ls', { home: one, env }))).toContain(
+			'is not the one',
+		);
+		rmSync(join(other, 'secret'));
+		expect(JSON.stringify(await shell('claude', 'ls', { home: other }))).toContain(
+			'cannot be read',
+		);
+	});
+
+	test('is not needed: a call answers by itself when it hangs up, or is switched off', async () => {
+		const home = temporaryFolder();
+		const env = { A2A_FIREWALL_NO_RESIDENT: '1' };
+		expect(outcomeOf(await shell('claude', 'rm -rf /', { home, env }))).toBe('deny');
+		mkdirSync(join(home, 'run'));
+		const broken = createServer((socket) => socket.resume().end('{')).listen(socketIn(home));
+		expect(outcomeOf(await shell('claude', 'rm -rf /', { home }))).toBe('deny');
+		broken.close();
+	});
 });
 
 test('a configured server judges, and denies when it is gone', async () => {

@@ -12,7 +12,7 @@ afterAll(async () => {
 
 export function temporaryFolder() {
 	const folder = mkdtempSync(join(tmpdir(), 'a2a-firewall-test-'));
-	cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
+	cleanUps.push(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
 	return folder;
 }
 

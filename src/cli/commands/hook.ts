@@ -3,6 +3,7 @@ import { Argument, type Command } from 'commander';
 import { configuredServer, saveServer } from '../../client/configured-server';
 import { FirewallError } from '../../common/errors';
 import { AGENT_NAMES, type AgentName } from '../../hook/agents/names';
+import { runHookCall } from '../../hook/call';
 import { homeOf } from '../home';
 import { examples, print, remark } from '../terminal';
 
@@ -70,13 +71,17 @@ export function addHook(program: Command): void {
 		},
 	);
 
+	hook
+		.command('resident', { hidden: true })
+		.action(async (_options: object, command: Command) =>
+			(await import('../../hook/resident')).serveAsResident(homeOf(command)),
+		);
+
 	for (const agent of AGENT_NAMES) {
 		hook
 			.command(agent)
 			.description(`answer one event of ${agent} on standard input`)
-			.action(async (_options: object, command: Command) =>
-				(await import('../hook-process')).runHookProcess(agent, homeOf(command)),
-			);
+			.action(async (_options: object, command: Command) => runHookCall(agent, homeOf(command)));
 	}
 }
 
