@@ -1,50 +1,37 @@
 import { FirewallError } from '../../common/errors';
-import { failedVerdict } from '../../policy/verdict';
-import { inGroups } from '../../store/prepared';
 import type { Queries } from '../../store/store';
-import type { ReviewRow } from '../../store/tables';
 import type { Core } from '../core';
 import type { Caller } from '../judge/case';
 import type { Judge } from '../judge/judge';
-import { afterDecisions, afterRelease } from '../outbox/callbacks';
+import { afterDecisions } from '../outbox/callbacks';
 import type { Release, Review, ReviewDecision, ReviewFilter, ReviewStatus } from '../review';
-import type { Append } from '../trail/writer';
-import type { Held, Outcome, ReviewView } from './hold';
-import { refusal, type Refusal } from './refusal';
+import type { ReviewView } from './hold';
+import { Releaser } from './release';
+import {
+	heldOf,
+	LIGHT_COLUMNS,
+	outcomeOf,
+	REVIEWS_PER_COMMIT,
+	rowsOf,
+	settle,
+	statusOf,
+	storable,
+	type LightRow,
+} from './rows';
 
 const MAX_NOTE_LENGTH = 4000;
-const REVIEWS_PER_COMMIT = 100;
-const LIGHT_COLUMNS = [
-	'id',
-	'task',
-	'status',
-	'agent',
-	'session',
-	'created_at',
-	'expires_at',
-	'decided_at',
-	'claim',
-	'callback_id',
-	'sealed_view',
-	'sealed_outcome',
-] as const;
-
-type LightRow = Pick<ReviewRow, (typeof LIGHT_COLUMNS)[number]>;
-
-/** A review past its time counts as expired before anyone has written that down. */
-const statusOf = ({
-	status,
-	expires_at,
-}: Pick<ReviewRow, 'status' | 'expires_at'>): ReviewStatus =>
-	status === 'pending' && expires_at <= Date.now() ? 'expired' : (status as ReviewStatus);
 
 export class Reviews {
+	private readonly releaser: Releaser;
+
 	constructor(
 		private readonly core: Core,
-		private readonly judge: Judge,
+		judge: Judge,
 		/** Called when a callback may have become due. */
 		private readonly onSettled: () => void,
-	) {}
+	) {
+		this.releaser = new Releaser(core, judge, onSettled);
+	}
 
 	async list({
 		status = 'pending',
@@ -101,7 +88,11 @@ export class Reviews {
 	async get(id: string): Promise<Review | undefined> {
 		const [review] = await this.present(await this.core.store.read((db) => rowsOf(db, [id])));
 		if (!review?.contentCut) return review;
-		return { ...review, content: (await this.held([id]))[0].content!, contentCut: undefined };
+		return {
+			...review,
+			content: (await heldOf(this.core, [id]))[0].content!,
+			contentCut: undefined,
+		};
 	}
 
 	async status(id: string): Promise<ReviewStatus | 'unknown'> {
@@ -134,8 +125,9 @@ export class Reviews {
 			if (statusOf(row) !== 'pending')
 				throw new FirewallError('conflict', `Already ${statusOf(row)}`);
 			const outcome = { reviewer: reviewer.slice(0, 200), note: note?.trim() || undefined };
-			await this.settle(
+			await settle(
 				db,
+				this.core.keyring,
 				append,
 				[row],
 				decision === 'approve' ? 'approved' : 'rejected',
@@ -148,23 +140,8 @@ export class Reviews {
 		return (await this.get(id.trim()))!;
 	}
 
-	async release(ids: string[], claim: string, caller: Caller = {}): Promise<Release[]> {
-		const releases: Release[] = [];
-		try {
-			const claimKey = this.core.keyring.digest('claim', claim);
-			const { labelOf } = await this.core.settings.current();
-			const rows = await this.claim(
-				ids,
-				claimKey,
-				caller.agent === undefined ? undefined : labelOf(caller.agent),
-			);
-			for (const group of inGroups(ids, REVIEWS_PER_COMMIT))
-				releases.push(...(await this.releaseClaimed(group, rows, claimKey, caller)));
-		} catch (error) {
-			for (const reviewId of ids.slice(releases.length))
-				releases.push({ reviewId, status: 'unknown', verdict: failedVerdict(error) });
-		}
-		return releases;
+	release(ids: string[], claim: string, caller?: Caller): Promise<Release[]> {
+		return this.releaser.release(ids, claim, caller);
 	}
 
 	/** Writes down the expiry of overdue reviews, which sends their callbacks. True if more may be left. */
@@ -180,116 +157,10 @@ export class Reviews {
 		if (!(await this.core.store.read((db) => overdue(db, 1))).length) return false;
 		await this.core.trailWriter.write(async (db, append) => {
 			const rows = await overdue(db, REVIEWS_PER_COMMIT);
-			await this.settle(db, append, rows, 'expired', {});
+			await settle(db, this.core.keyring, append, rows, 'expired', {});
 			await afterDecisions(db, rows);
 		});
 		return true;
-	}
-
-	/** One transaction for all, so that no callback is sent for a part of them. */
-	private async claim(
-		ids: string[],
-		claim: string,
-		onlyAgent?: string,
-	): Promise<Map<string, LightRow>> {
-		const found = await this.core.trailWriter.write(async (db, append) => {
-			const all: LightRow[] = [];
-			for (const group of inGroups([...new Set(ids)])) {
-				const rows = (await rowsOf(db, group)).filter(
-					({ agent }) => onlyAgent === undefined || agent === onlyAgent,
-				);
-				await this.settle(
-					db,
-					append,
-					rows.filter(({ status }) => status === 'pending'),
-					'expired',
-					{},
-				);
-				const unclaimed = rows.filter((row) => row.claim === null).map(({ id }) => id);
-				if (unclaimed.length)
-					await db.updateTable('reviews').set({ claim }).where('id', 'in', unclaimed).execute();
-				all.push(...rows);
-			}
-			await afterRelease(
-				db,
-				all.filter((row) => row.claim === null),
-			);
-			return all;
-		});
-		this.onSettled();
-		return new Map(found.map((row) => [row.id, row]));
-	}
-
-	private async releaseClaimed(
-		ids: string[],
-		rows: Map<string, LightRow>,
-		claim: string,
-		caller: Caller,
-	): Promise<Release[]> {
-		const releases = ids.map((reviewId) => {
-			const row = rows.get(reviewId);
-			const used = row?.status === 'approved' && (row.claim ?? claim) !== claim;
-			const status = used ? 'used' : ((row?.status as ReviewStatus | undefined) ?? 'unknown');
-			// An id that is named twice is released once.
-			if (row && !used) rows.set(reviewId, { ...row, claim: 'named twice' });
-			return { reviewId, status, ...(row && this.outcomeOf(row)) } as Release;
-		});
-		const approvedReviews = releases
-			.filter(({ status }) => status === 'approved')
-			.map(({ reviewId }) => reviewId);
-		// Judged again, as a block rule or the kill switch may have come since.
-		const events = (await this.held(approvedReviews)).map(({ event }, index) => ({
-			...event,
-			id: `release:${this.core.keyring.digest(approvedReviews[index])}`,
-		}));
-		const verdicts = await this.judge(events, { ...caller, approvedReviews });
-		for (const release of releases)
-			release.verdict =
-				release.status === 'approved' ? verdicts.shift()! : refusal(release.status as Refusal);
-		return releases;
-	}
-
-	private async settle(
-		db: Queries,
-		append: Append,
-		rows: LightRow[],
-		status: ReviewStatus,
-		outcome: Outcome,
-		by?: string,
-	): Promise<void> {
-		const { keyring } = this.core;
-		for (const row of rows) {
-			const change = {
-				status,
-				decided_at: Date.now(),
-				sealed_outcome: keyring.seal(outcome, `outcome ${row.id}`),
-			};
-			await db.updateTable('reviews').set(change).where('id', '=', row.id).execute();
-			Object.assign(row, change);
-			const { tool, surface, kind } = keyring.open<ReviewView>(row.sealed_view, `view ${row.id}`);
-			append({
-				type: 'review',
-				decision: status,
-				surface,
-				agent: row.agent,
-				session: row.session,
-				tool,
-				detail: { kind, review: row.id, by },
-			});
-		}
-	}
-
-	private async held(ids: string[]): Promise<Held[]> {
-		if (!ids.length) return [];
-		const rows = await this.core.store.read((db) =>
-			db.selectFrom('reviews').select(['id', 'sealed_held']).where('id', 'in', ids).execute(),
-		);
-		const sealed = new Map(rows.map((row) => [row.id, row.sealed_held]));
-		return ids.map((id) => this.core.keyring.open<Held>(sealed.get(id)!, `held ${id}`));
-	}
-
-	private outcomeOf({ id, sealed_outcome }: LightRow): Outcome {
-		return sealed_outcome ? this.core.keyring.open<Outcome>(sealed_outcome, `outcome ${id}`) : {};
 	}
 
 	private async present(rows: LightRow[]): Promise<Review[]> {
@@ -316,7 +187,7 @@ export class Reviews {
 				createdAt: iso(row.created_at),
 				expiresAt: iso(row.expires_at),
 				decidedAt: row.decided_at ? iso(row.decided_at) : undefined,
-				...this.outcomeOf(row),
+				...outcomeOf(this.core.keyring, row),
 				callback: callback && {
 					state: callback.state,
 					attempts: callback.attempts,
@@ -325,15 +196,4 @@ export class Reviews {
 			};
 		});
 	}
-}
-
-/** PostgreSQL refuses a NUL, which no id has. */
-const storable = (id: string): string => id.replaceAll('\0', '?');
-
-function rowsOf(db: Queries, ids: string[]): Promise<LightRow[]> {
-	return db
-		.selectFrom('reviews')
-		.select(LIGHT_COLUMNS)
-		.where('id', 'in', ids.map(storable))
-		.execute();
 }
