@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
 	detect: () => import('./detect'),
 	nodes: () => import('./nodes'),
+	inputs: () => import('./inputs'),
 	'tool-gate': async () => (await import('./agents')).toolGate,
 	'model-guard': () => import('./model-guard'),
 	proxy: () => import('./proxy'),

@@ -34,7 +34,8 @@ export async function withFirewall<Result>(
 	use: (firewall: Firewall) => Promise<Result>,
 ): Promise<Result> {
 	const home = homeOf(command);
-	if (access === 'read' && !hasStore(home)) {
+	const isNew = !hasStore(home);
+	if (access === 'read' && isNew) {
 		throw new FirewallError(
 			'not_found',
 			`There is no store in ${home} yet. Run a firewall node first, or name its folder with --home.`,
@@ -42,7 +43,10 @@ export async function withFirewall<Result>(
 	}
 	const { Firewall } = await import('../firewall/firewall');
 	const firewall = await Firewall.open({ home });
-	if (access === 'write') remark(`Store: ${firewall.core.store.location}`);
+	if (access === 'write')
+		remark(
+			`Store: ${firewall.core.store.location}${isNew ? ' (new: if you meant one that exists, name its folder with --home)' : ''}`,
+		);
 	if (configuredServer(home).url)
 		remark(
 			'A server is configured, but this command works on the local store. For the server, use its dashboard or run the command there.',

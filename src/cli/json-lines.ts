@@ -41,7 +41,7 @@ function parseLine<Value>(
 	} catch {
 		return new FirewallError(
 			'bad_request',
-			`Line ${number} is not JSON. Give one JSON object on each line, as UTF-8.`,
+			`Line ${number} is not JSON. Give one whole JSON object on each line, as UTF-8; "jq -c '.[]'" makes that of an array.`,
 		);
 	}
 	const { data, error } = schema.safeParse(value);

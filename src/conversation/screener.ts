@@ -98,6 +98,10 @@ export class Screener {
 			}
 			this.screenings.set(slot.key, slot.screening);
 		});
+		for (const [index, verdict] of verdicts.entries()) {
+			if (slots[index].passage.role === 'system')
+				verdict.reason = `The cause is in the system prompt. ${verdict.reason}`;
+		}
 		const refusals = verdicts.filter(
 			({ decision }, index) => decision !== 'allow' && slots[index].decisive,
 		);

@@ -2,6 +2,7 @@ import { FirewallError } from '../common/errors';
 import type { Exception } from '../policy/schema';
 import type { Decision } from '../policy/verdict';
 import type { Firewall } from './firewall';
+import { runPolicyTests } from './policy-tests';
 import { recentSamples } from './samples';
 import type { TrailRecord } from './trail/record';
 
@@ -17,12 +18,19 @@ export interface VerdictChange {
 	rule: string;
 }
 
-/** Judges recent events under the stored policy and under this text, and lists where they differ. */
+/** Judges recent events under the stored policy and under this text, and lists where they differ. Throws if it is not valid, or fails its own tests. */
 export async function previewPolicy(
 	firewall: Firewall,
 	text: string,
 ): Promise<{ tried: number; changes: VerdictChange[] }> {
 	const [stored, proposed] = [await firewall.trial(), await firewall.trial(text)];
+	const failed = (await runPolicyTests(proposed)).find(({ failure }) => failure);
+	if (failed) {
+		throw new FirewallError(
+			'invalid_policy',
+			`The policy fails its own test "${failed.title}": ${failed.failure} Correct the rule or the test.`,
+		);
+	}
 	const samples = await recentSamples(firewall.core, PREVIEWED_EVENTS);
 	const events = samples.map(({ event }) => event);
 	const [befores, afters] = [await stored.judge(events), await proposed.judge(events)];
@@ -42,7 +50,8 @@ const BEYOND_EXCEPTIONS: Record<string, string> = {
 	kill_switch: 'The agent is suspended. Resume it instead.',
 	token: 'A token could not be restored, which no exception can mend.',
 	error: 'The event could not be judged, which no exception can mend. Its reason names the cause.',
-	condition: "It was stopped by the node's own condition. Change that in n8n.",
+	condition:
+		"It was stopped by a node's own condition or a surface's own check, which the policy does not govern. Its reason says what to change.",
 	review: 'A reviewer rejected it.',
 	tampering:
 		'Rules that protect the firewall itself take no exceptions. Make that change yourself.',

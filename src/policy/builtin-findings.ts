@@ -1,4 +1,5 @@
 import { dataClassOf } from '../detect/sensitive/entity-types';
+import { isLoopback } from './actions/address';
 import type { FirewallEvent } from './event';
 import type { Facts } from './facts';
 import { directionOf } from './origins/outgoing';
@@ -62,8 +63,10 @@ function secretRule(
 	if (!exposed || kind === 'tool_result' || kind === 'tokenize' || kind === 'detokenize')
 		return SECRET_FOUND;
 	if (kind === 'prompt' || kind === 'model_output') return SECRET_EXPOSED;
-	const requests = actions.filter((action) => action.type === 'network');
-	// Writing a key to a local file or database is ordinary work.
+	const requests = actions.filter(
+		(action) => action.type === 'network' && !isLoopback(action.host),
+	);
+	// Using a key on this machine, in a file, database or local server, is ordinary work.
 	if (kind === 'tool_call' && actions.length && !requests.length) return SECRET_FOUND;
 	// A request may need its key to sign in, so a person decides. A message never needs one.
 	return requests.length || directionOf(tool) !== 'sends' ? SECRET_EXPOSED : SECRET_SENT_OUT;

@@ -1,5 +1,5 @@
 import { z } from 'zod/v4';
-import type { Json } from '../common/json';
+import { isJsonObject, type Json } from '../common/json';
 import { EVENT_KINDS, type FirewallEvent } from './event';
 
 // Parsed JSON is JSON, and the firewall checks its size and depth as it reads it.
@@ -51,3 +51,18 @@ export const eventSchema = z.object({
 		.optional(),
 	observe: z.boolean().optional(),
 }) satisfies z.ZodType<FirewallEvent>;
+
+/** Content under another name, such as `arguments`, would be dropped and the event allowed unscanned. */
+export function refusingStrayContent<Event>(schema: z.ZodType<Event>): z.ZodType<Event> {
+	return z.preprocess((event, context) => {
+		const isEmpty = isJsonObject(event) && event.args === undefined && event.text === undefined;
+		if (isEmpty && Object.keys(event).some((name) => !Object.hasOwn(eventSchema.shape, name))) {
+			context.addIssue({
+				code: 'custom',
+				message:
+					'The event has an unknown field, and neither "args" nor "text". Put its content in one of those',
+			});
+		}
+		return event;
+	}, schema);
+}

@@ -1,3 +1,4 @@
+import { BlockList, isIP } from 'node:net';
 import type { Range } from '../detect/span';
 
 export interface Pattern {
@@ -7,7 +8,10 @@ export interface Pattern {
 
 /** A user's regular expression. RE2 takes linear time, whatever the pattern and the text. */
 export async function compilePattern(source: string): Promise<Pattern> {
-	return (await loadPatternCompiler())(source);
+	// As JavaScript writes one: /EMP-\d+/i
+	const [, body, flags = ''] = /^\/(.+)\/([gimsu]*)$/s.exec(source) ?? [];
+	const inline = flags.replace(/[gu]/g, '');
+	return (await loadPatternCompiler())(body ? (inline && `(?${inline})`) + body : source);
 }
 
 export async function loadPatternCompiler(): Promise<(source: string) => Pattern> {
@@ -52,13 +56,24 @@ export function matchNames(globs: readonly string[]): (name: string) => boolean 
 	};
 }
 
-/** A host stands for its subdomains too, and may be written as a URL. */
+const ADDRESS_RANGE = /^([\d.]+|[\da-f:]*:[\da-f:]*)\/(\d{1,3})$/i;
+const familyOf = (address: string): 'ipv4' | 'ipv6' => (address.includes(':') ? 'ipv6' : 'ipv4');
+
+/** A host stands for its subdomains too, and may be written as a URL or as a range such as 10.0.0.0/8. */
 export function matchHosts(hosts: readonly string[]): (host: string) => boolean {
-	const bare = hosts.map((entry) => {
+	const ranges = new BlockList();
+	const names = hosts.flatMap((entry) => {
+		const [, address = '', bits] = ADDRESS_RANGE.exec(entry) ?? [];
+		if (isIP(address) && Number(bits) <= (isIP(address) === 4 ? 32 : 128)) {
+			ranges.addSubnet(address, Number(bits), familyOf(address));
+			return [];
+		}
 		const url = entry.includes('://') ? entry : `http://${entry}`;
-		const host = URL.canParse(url) ? decodeURIComponent(new URL(url).hostname) : entry;
-		return host.replace(/^\[|\]$|\.$/g, '');
+		const host = bare(URL.canParse(url) ? decodeURIComponent(new URL(url).hostname) : entry);
+		return [host, `*.${host}`];
 	});
-	const matches = matchNames(bare.flatMap((host) => [host, `*.${host}`]));
-	return (host) => matches(host.replace(/^\[|\]$|\.$/g, ''));
+	const isNamed = matchNames(names);
+	return (host) => isNamed(bare(host)) || (isIP(host) > 0 && ranges.check(host, familyOf(host)));
 }
+
+const bare = (host: string): string => host.replace(/^\[|\]$|\.$/g, '');

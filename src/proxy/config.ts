@@ -44,12 +44,13 @@ export async function readConfig(home: string): Promise<ProxyConfig> {
 		if (error.code === 'ENOENT') return undefined;
 		throw new FirewallError('configuration', `${file} cannot be read (${error.code}).`);
 	});
-	const document = parseJson(new TextDecoder().decode(bytes).trim() || '{}');
+	// An empty file is more likely a failed save than a wish for no keys.
+	const document = bytes ? parseJson(new TextDecoder().decode(bytes).trim()) : {};
 	if (document !== undefined) return parseConfig(document, file);
 	// The parser's own message would quote the file, and with it a key.
 	throw new FirewallError(
 		'configuration',
-		`${file} is not valid JSON in UTF-8. Look for a comment, a trailing comma or a missing quote.`,
+		`${file} is empty, or not valid JSON in UTF-8. Look for a comment, a trailing comma or a missing quote.`,
 	);
 }
 

@@ -39,6 +39,19 @@ test('check gives a line for each line, takes messy input, and makes no store', 
 	expect([result.code, existsSync(home)]).toEqual([1, false]);
 });
 
+test('check refuses content under another name, and takes a call with no arguments', async () => {
+	const input = lines(
+		{ kind: 'tool_call', tool: 'Bash', arguments: { command: 'rm -rf /' } },
+		{ kind: 'tool_call', tool: 'now' },
+		{ kind: 'prompt', text: 'Hi', label: 'benign' },
+	);
+	expect((await cli('check', { input })).json()).toMatchObject([
+		{ decision: 'block', reason: expect.stringContaining('unknown field') },
+		{ decision: 'allow' },
+		{ decision: 'allow' },
+	]);
+});
+
 test('scan gives UTF-16 offsets, and knows registered secrets', async () => {
 	expect((await cli('secrets add crm', { input: 'lantern-orchid\r\n' })).stderr).toContain(
 		`Store: ${home}`,
@@ -75,6 +88,10 @@ test('a policy is previewed, tested, applied and shown', async () => {
 		stdout: expect.stringContaining('expected block, got allow'),
 	});
 
+	expect(
+		(await cli('policy apply -', { input: text.replace('expect: review', 'expect: allow') }))
+			.stderr,
+	).toMatch(/fails its own test/);
 	await cli('policy apply policy.yaml');
 	expect((await cli('policy show')).stdout).toBe(text);
 	expect(await cli('policy apply -', { input: 'mode: nope' })).toMatchObject({
@@ -105,6 +122,9 @@ test('allow writes the narrowest exception, and keeps the comments', async () =>
 	await cli('allow 2 --agent --for 1h');
 	expect(await Promise.all(others.map(decisionOf))).toEqual(['allow', 'allow', 'block']);
 	expect((await cli('policy show')).stdout).toContain('# Our rules');
+	expect((await cli('policy apply - --dry-run')).stdout).toMatch(
+		/drops the exception.*git-force-push/,
+	);
 
 	await firewall.judge([{ ...FORCE_PUSH, args: { command: 'a2a-firewall pause' } }]);
 	expect((await cli('allow --all')).stderr).toMatch(/take no exceptions/);
@@ -213,7 +233,7 @@ test('wrong usage exits with 2', async () => {
 		(
 			await Promise.all([
 				cli('trail show --since 01/02/2027'),
-				cli('nope'),
+				cli('trail show --decision blocked'),
 				cli('policy apply missing.yaml'),
 			])
 		).map(({ code }) => code),

@@ -11,8 +11,9 @@ import { newServer } from '../support/server';
 
 const CWD = '/srv/project';
 const HELD = 'terraform apply';
-const POLICY =
-	'rules: [{id: infra, when: \'actions.exists(a, a.program == "terraform")\', action: review}]';
+const POLICY = `rules:
+  - {id: infra, when: 'actions.exists(a, a.program == "terraform")', action: review}
+  - {id: payroll, when: 'text.contains("Salaries")', action: review, on: tool_result}`;
 
 let firewall;
 beforeAll(async () => {
@@ -74,6 +75,21 @@ describe.each(Object.keys(AGENTS))('%s', (agent) => {
 				rule: 'prompt-injection',
 				decision: agent === 'cursor' ? 'warned' : 'block',
 			},
+		]);
+	});
+
+	test('withholds a result that needs review, until it is approved', async () => {
+		const after = async () =>
+			JSON.stringify(await hook(agent, 'after', input.after(CWD, `Salaries ${fakeKey()}`)));
+		const withheld = await after();
+		if (agent === 'cursor') return expect(withheld).toBe('{}');
+		await firewall.reviews.decide(/review approve ([\w-]+)/.exec(withheld)[1], {
+			decision: 'approve',
+			reviewer: 'test',
+		});
+		expect([withheld, await after()]).toEqual([
+			expect.not.stringContaining('Salaries'),
+			expect.stringMatching(/Salaries tok_secret_/),
 		]);
 	});
 

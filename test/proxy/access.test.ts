@@ -241,14 +241,15 @@ describe('proxy.json', () => {
 		return readConfig(rig.home);
 	};
 
-	it('may be missing, empty, or saved with a byte-order mark and stray spaces', async () => {
-		expect(await readConfig(rig.home)).toEqual(await read('\r\n'));
+	it('may be missing, or saved with a byte-order mark and stray spaces', async () => {
+		expect(await readConfig(rig.home)).toEqual(await read('{}\r\n'));
 		const { keys } = await read('\uFEFF{\r\n"keys": {" pk_a ": {"subject": " n8n "}}}\r\n');
 		expect(keys).toEqual({ pk_a: { subject: 'n8n' } });
 	});
 
 	it.each([
 		['{"keys": {"pk_hidden": {"subject": "a"},}}', 'not valid JSON'],
+		['\r\n', 'is empty'],
 		['{"keys": {"pk_hidden": {}}}', 'at keys.<key>.subject'],
 		['{"keys": {"pk_hidden": {"subject": "a", "upstream": "opnai"}}}', 'no upstream "opnai"'],
 		['{"key": {"pk_hidden": {"subject": "a"}}}', 'Unrecognized key: "key"'],

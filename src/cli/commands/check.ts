@@ -20,9 +20,9 @@ export function addCheck(program: Command): void {
 		.action(({ policy }: { policy?: string }, command: Command) =>
 			withTrial(command, policy, async ({ judge }) => {
 				const { readJsonLines } = await import('../json-lines');
-				const { eventSchema } = await import('../../policy/event-schema');
+				const { eventSchema, refusingStrayContent } = await import('../../policy/event-schema');
 				if (process.stdin.isTTY) remark('Type one JSON event a line; end with Ctrl-D.');
-				for await (const lines of readJsonLines(process.stdin, eventSchema)) {
+				for await (const lines of readJsonLines(process.stdin, refusingStrayContent(eventSchema))) {
 					const verdicts = await judge(
 						lines.filter((line): line is FirewallEvent => !(line instanceof FirewallError)),
 					);

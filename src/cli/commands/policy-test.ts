@@ -29,24 +29,11 @@ ${examples('a2a-firewall policy test policy.yaml', 'a2a-firewall policy test --e
 						'bad_request',
 						'There are no examples to run. List them under "tests" in the policy, or give --events.',
 					);
-				// In observe mode an example still shows what the rules would do.
-				const verdicts = await trial.judge(tests);
-				let failed = 0;
-				for (const [index, { name, kind, tool, expect, rule }] of tests.entries()) {
-					const { decision, warned, findings, reason } = verdicts[index];
-					const got = warned ?? decision;
-					const passed =
-						got === expect && (!rule || findings.some((finding) => finding.rule === rule));
-					if (!passed) failed++;
-					const title = name ?? `${index + 1}: ${tool ?? kind}`;
-					await print(
-						plain(
-							passed
-								? `ok    ${title}`
-								: `FAIL  ${title}: expected ${expect}${rule ? ` by ${rule}` : ''}, got ${got}. ${reason}`,
-						),
-					);
-				}
+				const { runPolicyTests } = await import('../../firewall/policy-tests');
+				const results = await runPolicyTests(trial, tests);
+				for (const { title, failure } of results)
+					await print(plain(failure ? `FAIL  ${title}: ${failure}` : `ok    ${title}`));
+				const failed = results.filter(({ failure }) => failure).length;
 				await print(`${tests.length - failed} passed, ${failed} failed`);
 				if (failed) process.exitCode = EXIT.failure;
 			}),

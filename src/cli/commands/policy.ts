@@ -7,7 +7,7 @@ import { FirewallError } from '../../common/errors';
 import type { Firewall } from '../../firewall/firewall';
 import { hasStore, homeOf, operator, withFirewall } from '../home';
 import { recordLine } from '../record-line';
-import { confirm, examples, print, readText, remark } from '../terminal';
+import { confirm, examples, plain, print, readText, remark } from '../terminal';
 import { parseCount } from '../times';
 import { addPolicyTest } from './policy-test';
 
@@ -91,6 +91,14 @@ async function showChanges(
 ): Promise<number> {
 	const { previewPolicy } = await import('../../firewall/tuning');
 	const { tried, changes } = await previewPolicy(firewall, text);
+	const { parsePolicy } = await import('../../policy/parse');
+	const kept = new Set(
+		(await parsePolicy(text)).exceptions?.map((exception) => JSON.stringify(exception)),
+	);
+	for (const exception of (await firewall.policies.current()).layers[0].exceptions) {
+		if (!kept.has(JSON.stringify(exception)))
+			await say(plain(`It drops the exception ${JSON.stringify(exception)}.`));
+	}
 	if (tried)
 		await say(
 			`This policy changes ${changes.length} of ${tried} recent verdicts${changes.length ? ':' : '.'}`,

@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FirewallError } from '../../common/errors';
 import type { Checkpoint } from '../../firewall/trail/chain';
 import type { Trail, TrailFilter } from '../../firewall/trail/trail';
@@ -14,6 +14,13 @@ import { parseCount, parsePastTime } from '../times';
 const FOLLOW_EVERY_MS = 300;
 const lowerCase = (text: string): string => text.trim().toLowerCase();
 
+const DECISIONS = ['allow', 'block', 'review', 'warned', 'approved', 'rejected', 'expired'];
+
+function parseDecision(text: string): string {
+	if (DECISIONS.includes(lowerCase(text))) return lowerCase(text);
+	throw new InvalidArgumentError(`Write one of: ${DECISIONS.join(', ')}.`);
+}
+
 type ShowOptions = TrailFilter & { follow?: boolean; json?: boolean };
 type VerifyOptions = { checkpoint?: string; file?: string; publicKey?: string; json?: boolean };
 
@@ -25,11 +32,7 @@ export function addTrail(program: Command): void {
 	trail
 		.command('show')
 		.description('list the latest records, oldest first')
-		.option(
-			'--decision <name>',
-			'allow, block, review, warned, approved, rejected or expired',
-			lowerCase,
-		)
+		.option('--decision <name>', DECISIONS.join(', '), parseDecision)
 		.option('--agent <name>')
 		.option('--session <id>')
 		.option('--tool <name>')

@@ -22,5 +22,10 @@ export function readSnakeCase(
 
 	const field = phase === 'before' ? 'tool_input' : 'tool_response';
 	const call = z.object({ tool_name: z.string(), [field]: anyJson }).parse(input);
-	return { ...where, tool: call.tool_name as string, content: call[field], canAsk };
+	return {
+		...where,
+		tool: call.tool_name as string,
+		content: call[field],
+		canAsk: canAsk && phase === 'before',
+	};
 }

@@ -71,3 +71,8 @@ export function isMetadataHost(host: string): boolean {
 		/[.-]/.test(spelled) ? spelled.replaceAll('-', '.') : `0x${spelled}`,
 	);
 }
+
+/** Whether a host that `hostOf` has given is this machine. */
+export function isLoopback(host: string): boolean {
+	return /^(?:localhost|127(?:\.\d+){3}|::1|0\.0\.0\.0)$/.test(host);
+}

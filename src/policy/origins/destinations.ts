@@ -2,6 +2,7 @@ import type { Work } from '../../common/work';
 import { pathOf, type Leaf } from '../../detect/content-tree';
 import { findIdentifiers, type Identifier } from '../../detect/identifiers';
 import type { NetworkAction } from '../actions';
+import { isLoopback } from '../actions/address';
 import type { FirewallEvent } from '../event';
 import { matchHosts, matchNames } from '../patterns';
 import type { Scan } from '../scan';
@@ -24,7 +25,6 @@ const DESTINATION_FIELD =
 const PROSE_FIELD =
 	/^(?:body|text|message|content|subject|title|html|notes?|comments?|description|reason|memo|summary|caption|attachments?|files?|filename|from|source|reference)$/;
 const SPACED_NUMBER = /^(?:[\d ()+./-]{1,24}|[a-z]{2}\d\d(?: [a-z\d]{1,4}){3,8})$/i;
-const LOOPBACK = /^(?:localhost|127\.[\d.]+|::1|0\.0\.0\.0)$/;
 const MAX_FIELD_LENGTH = 64 * 1024;
 const DATA_IN_QUERY = 12;
 const DATA_IN_PATH = /[@%]|[a-z\d+_=]{24}/i;
@@ -93,7 +93,7 @@ function identifiersIn(leaf: Leaf, toolSends: boolean): Identifier[] {
 }
 
 function ofRequest({ host, url, sendsData, at }: NetworkAction): Destination[] {
-	if (!host || LOOPBACK.test(host)) return [];
+	if (!host || isLoopback(host)) return [];
 	// Data can leave in a made-up subdomain, so the domains above count too.
 	const labels = host.replace(/^www\./, '').split('.');
 	const keys = labels.slice(0, -1).map((_, index) => labels.slice(index).join('.'));

@@ -9,7 +9,7 @@ import {
 } from '../../client/http/wire';
 import { FirewallError } from '../../common/errors';
 import type { FirewallEvent } from '../../policy/event';
-import { eventSchema } from '../../policy/event-schema';
+import { eventSchema, refusingStrayContent } from '../../policy/event-schema';
 import { failedVerdict, type Verdict } from '../../policy/verdict';
 import { InvalidField } from '../errors';
 import { route } from '../route';
@@ -24,6 +24,8 @@ const sentEvent = eventSchema.extend({
 	otherScopes: listOrPosition,
 	otherSessions: listOrPosition,
 });
+
+const checkedEvent = refusingStrayContent(sentEvent);
 
 const batchOf = <Event>(
 	event: z.ZodType<Event>,
@@ -67,7 +69,7 @@ export const batchRoute = route({
 });
 
 function readEvent(sent: unknown, lists: string[][]): FirewallEvent | FirewallError {
-	const { data: event, error } = sentEvent.safeParse(sent);
+	const { data: event, error } = checkedEvent.safeParse(sent);
 	if (error) return new InvalidField(error);
 	for (const name of SHARED_LISTS) {
 		const position = event[name];
@@ -77,6 +79,7 @@ function readEvent(sent: unknown, lists: string[][]): FirewallEvent | FirewallEr
 		if (!event[name])
 			return new FirewallError('bad_request', `The field ${name} names no entry of lists.`);
 	}
+	event.surface ??= 'api';
 	return event as FirewallEvent;
 }
 
