@@ -4,8 +4,10 @@ import { findIpv6 } from './ip-address';
 import { findLabelledValue, isSecretLabel } from './labelled-values';
 import type { Scan } from './scan';
 import { looksRandom } from './secret-values';
+import { startsExpression } from './source-code';
 
 const NEXT_OPERATOR = /[:=>]/g;
+const COMPARISON_OR_ARROW = /(?<=\) ?)=>|(?<=\) ?=| )>|(?<=[!<]| >)=/y;
 const BEFORE_VALUE = /(?:=>?|>|\*\*(?= ))?[ \t]{0,40}(?:\[?["'`])?/y;
 const ENCLOSED_VALUE: Record<string, RegExp | undefined> = {
 	// A quote that no punctuation follows was an escaped one.
@@ -27,6 +29,7 @@ const ENDS_SETTING = /[ \t]{0,40}(?:$|[\r\n"#])/y;
 /** Judges the unquoted secret at `start`, and returns where it ends. */
 function findBareSecret(scan: Scan, label: Label, operator: number, start: number): number {
 	const { text } = scan;
+	if (startsExpression(text, start)) return start;
 	const end = matchEnd(BARE_VALUE, text, start);
 	const written = text.slice(start, end);
 	const value = written.replace(/[({[]/.test(written) ? /[.,;]$/ : /[.,;)}\]]{1,4}$/, '');
@@ -35,6 +38,8 @@ function findBareSecret(scan: Scan, label: Label, operator: number, start: numbe
 	if (isSpaced && text[operator] === '=' && /\w/.test(at(text, operator - 1))) return start;
 	if (/^[{[]/.test(value) || CALL_OR_INDEX.test(value) || (isSpaced && /^[\w.]+\(/.test(value)))
 		return start;
+	// `const RESET_PASSWORD = 100043;` numbers a message or a state.
+	if (isSpaced && text[operator] === '=' && /^\d+;$/.test(written)) return end;
 	// A plain word is a variable or prose, unless it is set the way that configuration files do.
 	if (WORD_OR_MEMBER.test(value) && !looksRandom(value)) {
 		const isSetting =
@@ -56,6 +61,7 @@ function findAssigned(scan: Scan, operator: number): number {
 	if (at(text, operator - 1) === at(text, operator)) return next;
 	const context = contextAt(scan, next, true);
 	if (!context || context === scan.field) return next;
+	if (matchEnd(COMPARISON_OR_ARROW, text, operator) >= 0) return next;
 	const { label } = context;
 	const start = matchEnd(BEFORE_VALUE, text, next);
 	if (start === next && /[:=]/.test(at(text, next))) return next;

@@ -22,6 +22,9 @@ export interface Context {
 }
 
 const REACH = 64;
+/** Past this many words of one or two characters, the text is a row of values and no sentence. */
+const MOST_TINY_WORDS = 8;
+const MOST_FILLERS = 5;
 /** A label without a colon names the next line only if it has its own line, as on a form. */
 const ALONE_ON_LINE = /(?<=(?:^|\n)[A-Za-z ]{1,24})/y;
 /** In prose, these are labels only in capitals. */
@@ -49,12 +52,16 @@ export function contextAt(
 	let inKey = false;
 	let sawNumber = false;
 	let sawLineBreak = false;
+	let tinyWords = 0;
+	let fillers = 0;
 	let end = index;
 	while (end > 0) {
 		if (index - end > REACH || (directOnly && !direct)) return undefined;
 		if (kindAt(text, end - 1) & (ALPHANUMERIC | UNSPACED)) {
 			if (sawLineBreak && !inKey && matchEnd(ALONE_ON_LINE, text, end) < 0) return undefined;
 			const start = wordStart(text, end);
+			if (end - start <= 2 && !(kindAt(text, start) & UNSPACED) && ++tinyWords > MOST_TINY_WORDS)
+				return undefined;
 			const isNumber = kindAt(text, start) & DIGIT;
 			// A digit that ends a key, as in `phone2`, only counts the keys.
 			const counter = end - start === 1 && (inKey || index === text.length);
@@ -69,6 +76,7 @@ export function contextAt(
 			if (label === undefined || (!directOnly && namesOnly(label))) direct = false;
 			else if (label === 'date_of_birth' && sawNumber) return undefined;
 			else if (label !== 'filler') return { label, direct };
+			else if (++fillers > MOST_FILLERS) direct = false;
 			sawNumber ||= isNumber > 0 && !counter;
 			sawWord = true;
 			end = start;

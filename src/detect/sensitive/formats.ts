@@ -141,3 +141,6 @@ export const LABELLED_FORMATS: Partial<Record<Label, { direct?: Format; near?: F
 };
 
 export const DATE_OF_BIRTH = format('date_of_birth', DATE);
+
+/** A standard's number is nobody's, whatever label stands before it. */
+export const STANDARD = /(?:ISO|RFC|IEEE)[ -]?\d{3,5}(?!\d)/y;

@@ -1,5 +1,6 @@
 import { createLiteralFinder, joinOverlaps } from '../literals';
 import type { Range, Span } from '../span';
+import { streetLineEnd } from './addresses/locality';
 import { contextOfField } from './context';
 import { ENTITY_TYPES } from './entity-types';
 import { createRecogniser } from './recognise';
@@ -28,12 +29,14 @@ function createLeaveAloneFilter(
 	const whole = new Set(values.map(comparable));
 	const findValues = createLiteralFinder(values.map((value) => value.trim()));
 	return (text, spans) => {
-		// The street in a firm's full address is left alone along with it.
+		// The street in a firm's full address is left alone along with it, and the town with the street.
 		const ranges = findValues(text);
 		let next = 0;
-		return spans.filter(({ start, end }) => {
-			while (next < ranges.length && ranges[next].end < end) next++;
-			return !(ranges[next]?.start <= start) && !whole.has(comparable(text.slice(start, end)));
+		return spans.filter(({ start, end, type }) => {
+			const ownEnd = type === 'address' ? streetLineEnd(text, start, end) : end;
+			while (next < ranges.length && ranges[next].end < ownEnd) next++;
+			const isListed = (to: number): boolean => whole.has(comparable(text.slice(start, to)));
+			return !(ranges[next]?.start <= start) && !isListed(end) && !isListed(ownEnd);
 		});
 	};
 }

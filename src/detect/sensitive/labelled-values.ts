@@ -1,7 +1,8 @@
 import { findLabelledAddress } from './addresses/labelled';
 import type { Label } from './context';
+import { reportUnlessDefault } from './default-passwords';
 import { findLabelledName } from './names/labelled';
-import { report, type Scan } from './scan';
+import type { Scan } from './scan';
 import { isSecretUnder } from './secret-values';
 import { TOKEN_MARK } from './view';
 
@@ -24,6 +25,6 @@ export function findLabelledValue(scan: Scan, label: Label, start: number, end?:
 	} else if (isSecretLabel(label)) {
 		const value = scan.text.slice(start, end);
 		if (!value.includes(TOKEN_MARK) && isSecretUnder(label, value))
-			report(scan, start, end, 'secret');
+			reportUnlessDefault(scan, start, end);
 	}
 }

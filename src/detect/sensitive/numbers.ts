@@ -12,7 +12,7 @@ import {
 import { UPPER } from './characters';
 import { contextAt, type Context } from './context';
 import { DATE_OF_BIRTH, LABELLED_FORMATS, LETTERED_FORMATS, NUMERIC_FORMATS } from './formats';
-import type { Format } from './formats';
+import { STANDARD, type Format } from './formats';
 import { ibanEnd } from './iban';
 import { findIpv4 } from './ip-address';
 import { distinctPhoneEnd, internationalPhoneEnd, labelledPhoneEnd } from './phone';
@@ -60,7 +60,7 @@ function findLabelled(scan: Scan, start: number, context: Context | undefined): 
 
 function findLettered(scan: Scan, start: number): number {
 	let end = reportAs('iban', scan, start, ibanEnd(scan.text, start));
-	if (end >= 0) return end;
+	if (end >= 0 || matchEnd(STANDARD, scan.text, start) >= 0) return end;
 	const context = contextAt(scan, start);
 	end = findLabelled(scan, start, context);
 	if (end >= 0 || (context?.label === 'reference' && context.direct)) return end;

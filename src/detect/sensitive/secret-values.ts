@@ -1,14 +1,16 @@
 import { DIGIT, kindAt, LOWER, UPPER } from './characters';
 import type { Label } from './context';
+import { isIdentifier } from './source-code';
 
 /** A sentence under a `password` key is a message about one. */
 const MESSAGE = /^(?:\S+ ){5}|password | password|^\S+ (?:is|must|should|cannot|not) /i;
 const MASK_OR_TEMPLATE =
-	/^x{4}|x{8}|\*{3}|\.{3}|[•…]|^<.*>$|^\[.*\]$|^\$[{(]|^\$[a-z_]+\d?$|\{\{|^\{.*\}$|^%\w+%$|^%(?:\(\w+\))?s$|^=\{/i;
+	/^x{4}|x{8}|\*{3}|\.{3}|[•…]|^<.*>$|^\[.*\]$|^\$[{(]|^\$[a-z_]+\d?$|\{\{|^\{.*\}$|^%\w+%$|^%(?:\(\w+\))?s$|^=\{|[$#]\{[a-z_][\w.()[\] ]{0,60}\}|^<%[=-]? |^(?:%[sd]\W?)+$|^\([a-z ]+\)$|^([=#_~-])\1+$/i;
 const INVITATION =
 	/(?<![a-z\d])(?:your|example|placeholder|redacted|dummy|sample|insert|replace|change[-_]?(?:me|this|it)|here$)/i;
-/** What follows a string in JSON: the quote before it was a closing one. */
-const JSON_PUNCTUATION = /^\s*(?:[:,]\s*(?:["[{\d-]|true|false|null|$)|[}\]]+\s*(?:[,"]|$))/;
+/** What follows a string in JSON or code: the quote before it was a closing one. */
+const AFTER_STRING =
+	/^\s*(?:[:,]\s*(?:["[{\d-]|true|false|null|$)|[}\]]+\s*(?:[,"]|$)|, |\+ |\)+[;,.:]?(?:\s|$))/;
 /** Words that stand where a password would, in schemas, forms, code and documentation. */
 const STAND_IN =
 	/^(?:(?:my|the|a|new|old|db|user|some|test)?[-_ ]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value)s?|true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|int|bool(?:ean)?|any|required|optional|hidden|empty|unknown|n\/a|todo|tbd)$/i;
@@ -30,19 +32,12 @@ export function isPassword(value: string): boolean {
 		!isPlaceholder(value) &&
 		!STAND_IN.test(value) &&
 		!VARIABLE_OR_PATH.test(value) &&
-		!JSON_PUNCTUATION.test(value)
+		!AFTER_STRING.test(value)
 	);
-}
-
-/** `slackOAuth2Api`: nearly all of it is words. */
-function isIdentifier(value: string): boolean {
-	if (!/^[A-Za-z]+\d{0,2}[A-Za-z]*$/.test(value.slice(0, 80)) || !/[A-Z]/.test(value)) return false;
-	return value.replace(/[A-Za-z][a-z]{2,}/g, '').length < value.length * 0.3;
 }
 
 /** Generated keys switch between digits, capitals and small letters far more often than words. */
 export function looksRandom(value: string): boolean {
-	if (isIdentifier(value)) return false;
 	let switches = 0;
 	let previous = 0;
 	for (let index = 0; index < value.length; index++) {
@@ -52,9 +47,8 @@ export function looksRandom(value: string): boolean {
 		}
 		previous = kind;
 	}
-	return (
-		switches >= 2 && (switches >= value.length / 6 || /^(?:[A-Z\d]{20,}|[a-z\d]{20,})$/.test(value))
-	);
+	const isMixed = switches >= value.length / 6 || /^(?:[A-Z\d]{20,}|[a-z\d]{20,})$/.test(value);
+	return switches >= 2 && isMixed && !isIdentifier(value);
 }
 
 /** Whether a value that is called a key or token is one. */

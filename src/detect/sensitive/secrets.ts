@@ -1,7 +1,10 @@
 import { ALPHANUMERIC, at, codeAt, kindAt, matchEnd } from './characters';
+import { findPasswordOptions } from './command-lines';
 import { contextAt } from './context';
+import { reportUnlessDefault } from './default-passwords';
 import { report, type Scan } from './scan';
 import { isKey, isPassword, isPlaceholder, looksRandom } from './secret-values';
+import { isVariable, startsExpression } from './source-code';
 import { VENDOR_KEYS } from './vendor-keys';
 
 const SHORTEST_KEY = 20;
@@ -84,52 +87,65 @@ const URL_PASSWORD = /(:\/\/[^\s:/"'<>]{0,100}:)([^\s/"'<>\x01]{1,200})@(?=[\w[\
 function findUrlPasswords(scan: Scan): void {
 	for (const { 1: user, 2: password, index } of scan.text.matchAll(URL_PASSWORD)) {
 		if (!isPassword(password)) continue;
-		report(scan, index + user.length, index + user.length + password.length, 'secret');
+		reportUnlessDefault(scan, index + user.length, index + user.length + password.length);
 	}
 }
 
 // One class for the first letter, and no `i` flag, makes this search twice as fast.
 const PASSWORD_CUE =
-	/[pPkKcCsSwWhHпПiIB -](?:ass(?:wor[dt]|phrase|code|wd|e\b)|ASSWORD|ennwort|ontraseña|enha|achtwoord|asło|ароль|dentified by|DENTIFIED BY|asic |-u |-user )/g;
+	/[pPkKcCsSwWhHпПiIB](?:ass(?:wor[dt]|phrase|code|wd|e\b)|ASSWORD|ennwort|ontraseña|enha|achtwoord|asło|ароль|dentified by|DENTIFIED BY|asic )/g;
 const SAID_PASSWORD =
 	// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
 	/((?: (?:for|of|on|to) [^\n\x01]{1,40}?(?= is ))?(?: (?:is|was|to|as|now|set|reset|changed|has|been|will|be|ist|lautet|est|es|é|è)){0,4}:? ?[ (]["'`“‘]?)([^\s"'`”’\x01]{4,100})/y;
 const TECHNICAL_TERM =
 	/^[-[]|^\d+-?[a-z]+$|\]\(|^[a-z]+:|^(?:sha|aes|md|pbkdf|argon|[bs]crypt|base|utf|rsa|ntlm|oauth)[-v]?\d/i;
-const USER_AND_PASSWORD = /(["']?[\w.@-]{1,64}:)([\w!#$%&*+.=?@^~-]{4,100})(?![\w/:])/y;
-const BASIC_CREDENTIALS = /()([A-Za-z\d+/]{8,400}={0,2})/y;
+const SQL_ACCOUNT = /\b(?:user|grant|role) /i;
+const BASIC_CREDENTIALS = /[A-Za-z\d+/]{8,400}={0,2}/y;
 
-/** Passwords that follow a word rather than a key: in prose, SQL, headers and command lines. */
+function findBasicCredentials(scan: Scan, start: number): void {
+	const end = matchEnd(BASIC_CREDENTIALS, scan.text, start);
+	if (end < 0) return;
+	const decoded = Buffer.from(scan.text.slice(start, end), 'base64').toString('latin1');
+	if (/^[ -~]+$/.test(decoded) && /.:./.test(decoded)) report(scan, start, end, 'secret');
+}
+
+function findSaidPassword(scan: Scan, cueEnd: number): void {
+	const { text } = scan;
+	SAID_PASSWORD.lastIndex = cueEnd;
+	const [, lead, written] = SAID_PASSWORD.exec(text) ?? [];
+	if (!written) return;
+	const start = cueEnd + lead.length;
+	const isQuoted = /["'`“‘]$/.test(lead);
+	// In `resetPassword(input)` and `password: z.string()`, the value is code.
+	if (!isQuoted && (lead === '(' || startsExpression(text, start))) return;
+	// "The folder identified by `path`" is no SQL.
+	if (
+		text.endsWith('by', cueEnd) &&
+		!SQL_ACCOUNT.test(text.slice(Math.max(0, cueEnd - 120), cueEnd))
+	)
+		return;
+	const value = isQuoted
+		? written
+		: written.replace(lead.endsWith('(') ? /\)[.,;]?$/ : /[.,;:]$/, '');
+	const end = start + value.length;
+	const isSetApart = isQuoted && (lead.length !== 2 || /by$/i.test(text.slice(cueEnd - 2, cueEnd)));
+	if ((isSetApart || isUnlikeProse(value, lead)) && isPassword(value))
+		reportUnlessDefault(scan, start, end);
+}
+
+/** Passwords that follow a word rather than a key: in prose, SQL and headers. */
 function findAnnouncedPasswords(scan: Scan): void {
 	const { text } = scan;
-	for (
-		let index = matchEnd(PASSWORD_CUE, text, 0);
-		index >= 0;
-		index = matchEnd(PASSWORD_CUE, text, index)
-	) {
-		const isBasic = /c /i.test(text.slice(index - 2, index));
-		const isUser = !isBasic && text[index - 1] === ' ';
-		const pattern = isBasic ? BASIC_CREDENTIALS : isUser ? USER_AND_PASSWORD : SAID_PASSWORD;
-		pattern.lastIndex = index;
-		const match = pattern.exec(text);
-		if (!match) continue;
-		const start = index + match[1].length;
-		const isQuoted = /["'`“‘]$/.test(match[1]);
-		const value = isQuoted
-			? match[2]
-			: match[2].replace(match[1].endsWith('(') ? /\)[.,;]?$/ : /[.,;:]$/, '');
-		let isSecret = isPassword(value);
-		if (isBasic) isSecret = /^[ -~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1'));
-		else if (isUser) isSecret &&= /curl/.test(text.slice(Math.max(0, index - 200), index));
-		else if (!isQuoted || (match[1].length === 2 && !/by$/i.test(text.slice(index - 2, index))))
-			isSecret &&= isUnlikeProse(value, match[1]);
-		if (isSecret) report(scan, start, start + value.length, 'secret');
+	for (let index = 0; (index = matchEnd(PASSWORD_CUE, text, index)) >= 0;) {
+		if (at(text, index - 1) === ' ') findBasicCredentials(scan, index);
+		else findSaidPassword(scan, index);
 	}
 }
 
 function isUnlikeProse(value: string, lead: string): boolean {
 	if (/^\d+$/.test(value)) return / (?:is|ist|est|es) $/.test(lead);
 	if (value.length < 6 || TECHNICAL_TERM.test(value)) return false;
+	if (lead === ': ' && isVariable(value)) return false;
 	return /\d|.[#$%&*+@^_!].|[a-z][A-Z].*[a-z][A-Z]/.test(value) && /[A-Za-z]/.test(value);
 }
 
@@ -139,5 +155,6 @@ export function findSecrets(scan: Scan): void {
 	findKeys(scan);
 	findAnnouncedPasswords(scan);
 	if (text.includes('@') && text.includes('://')) findUrlPasswords(scan);
+	if (text.includes(' -')) findPasswordOptions(scan);
 	if (text.length > 40) findPrivateKeys(scan);
 }

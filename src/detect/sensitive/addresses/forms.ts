@@ -32,6 +32,21 @@ export const TOWN_AND_POSTCODE = new RegExp(
 	String.raw`(?:,? ${UNIT})?[,\n] ?(?:${NAME},? ){1,4}(?:[A-Z]{2},? \d{5}|[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d|(?:NSW|VIC|QLD|WA|SA|TAS|ACT) \d{4})`,
 	'y',
 );
+
+const TOWN = String.raw`(?:(?:St|Mt|Ft)\. )?${NAME}(?: (?:upon |on |de )?${NAME}){0,2}`;
+const TOWN_AFTER_POSTCODE = String.raw`(?:(?:Bad|Den|Sankt|St\.|San|Santa|São|La|Le|Les|Las|El|Nowy|Nowa) )?[${CAPITAL}][${SMALL}][${CAPITAL}${SMALL}'’-]{0,30}(?: (?:am|an der|im|de|del|do|sur|aan den) ${NAME})?`;
+const LETTERED_POSTCODE = String.raw`[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d`;
+/** A comma with no space after it parts the cells of a table. */
+const NEXT_LINE = String.raw`(?:, |,? ?\r?\n)`;
+/** ", London NW1 6XE", ", Menlo Park, CA 94025", ", 10115 Berlin". A town alone could be any word. */
+export const LOCALITY = new RegExp(
+	`(?:${[
+		String.raw`(?:\.?${NEXT_LINE}| in | )(?:${TOWN}(?:${NEXT_LINE}| )){0,3}(?:${LETTERED_POSTCODE}|(?:(?!ID|PO|NO)[A-Z]{2},? \d{5}(?:-\d{4})?|(?:NSW|VIC|QLD|WA|SA|TAS|ACT|NT) \d{4}))`,
+		String.raw`\.?${NEXT_LINE}${TOWN}(?:, ${TOWN})?,? \d{5}(?:-\d{3,4}|\d)?`,
+		String.raw`(?:${NEXT_LINE}| in | (?=\d{5}))(?:[A-Z]{1,2}-)?(?:\d{4} ?[A-Z]{2}|\d{4,5}|\d\d-\d{3}|\d{3} \d\d|\d{4,5}-\d{3}) ${TOWN_AFTER_POSTCODE}`,
+	].join('|')})(?![\\w${CAPITAL}${SMALL}@]|[-./]\\d)`,
+	'y',
+);
 export const STREET_TYPED_SMALL = new RegExp(
 	String.raw`((?:[a-z]{1,20} |${ORDINAL} ){1,3}?)(?:street|st|avenue|ave|road|rd|boulevard|blvd|lane|ln|drive|crescent|terrace|parkway)${WORD_END}`,
 	'y',

@@ -11,16 +11,18 @@ import {
 } from '../characters';
 import { matchEnd, skip, skipBack, UPPER } from '../characters';
 import { contextAt } from '../context';
+import { STANDARD } from '../formats';
 import { Phrases } from '../phrases';
-import { report, type Scan } from '../scan';
+import type { Scan } from '../scan';
 import * as forms from './forms';
+import { reportAddress } from './locality';
 import { STREET_WORDS } from './street-words';
 
 const LEADS_TO_ADDRESS = new Phrases({
 	place: 'at to from on is of near address located visit',
 	time: 'in since by during until before after the',
 	/** The number counts something else. */
-	count: `top chapter section page step version figure table level round season episode part windows
+	count: `top chapter section page step version figure table level round season episode part windows rfc iso
 		january february march april may june july august september october november december`,
 });
 
@@ -28,6 +30,8 @@ const LEADING_TYPES = new Phrases(forms.LEADING_TYPES);
 
 const NEXT_NUMBER = /\d+/g;
 const MOST_STREET_WORDS = 5;
+const LONE_LETTER = /. \d+\b/y;
+const COPYRIGHT = /(?<=(?:\(c\)|©|copyright) )/iy;
 const YEAR = /(?:19|20)\d\d\b/y;
 
 function leadAt(text: string, start: number): 'place' | 'time' | 'count' | undefined {
@@ -71,7 +75,8 @@ function englishStreetEnd(scan: Scan, start: number, nameStart: number): number 
 	if (end < nameStart) return streetEnd;
 	const lead = leadAt(text, start);
 	const isYear = matchEnd(YEAR, text, start) >= 0;
-	if (lead === 'count' || (lead === 'time' && isYear)) return -1;
+	if (lead === 'count' || (isYear && (lead === 'time' || matchEnd(COPYRIGHT, text, start) >= 0)))
+		return -1;
 	if (isPlain) return streetEnd;
 	if (matchEnd(forms.TOWN_AND_POSTCODE, text, end) >= 0) return end;
 	if (streetEnd < 0) return contextAt(scan, start, true)?.label === 'address' ? end : -1;
@@ -111,6 +116,8 @@ function findNumberFirst(scan: Scan, start: number): number {
 	const { text } = scan;
 	const nameStart = matchEnd(forms.HOUSE_NUMBER, text, start);
 	if (nameStart < 0 || !(kindAt(text, skip(text, nameStart, DIGIT)) & CASED)) return -1;
+	// No street is named by one letter alone.
+	if (at(text, nameStart + 1) === ' ' && matchEnd(LONE_LETTER, text, nameStart) >= 0) return -1;
 	let end = kindAt(text, nameStart) & LOWER ? -1 : englishStreetEnd(scan, start, nameStart);
 	const typeStart = matchEnd(forms.BIS_OR_TER, text, nameStart);
 	end = Math.max(end, typeFirstStreetEnd(text, typeStart, true));
@@ -118,8 +125,7 @@ function findNumberFirst(scan: Scan, start: number): number {
 	if (end < 0) return -1;
 	end = matchEnd(forms.AFTER_STREET, text, end);
 	forms.UNIT_BEFORE.lastIndex = start;
-	report(scan, start - (forms.UNIT_BEFORE.exec(text)?.[1].length ?? 0), end, 'address');
-	return end;
+	return reportAddress(scan, start - (forms.UNIT_BEFORE.exec(text)?.[1].length ?? 0), end);
 }
 
 /** Tries each of the few words before the number as the start of a street's name, farthest first. */
@@ -127,15 +133,25 @@ function findNumberLast(scan: Scan, number: number): number {
 	const { text } = scan;
 	const starts: number[] = [];
 	let hasCapital = false;
+	let longest = 0;
+	let sawNumber = false;
 	for (let index = number - 1; index >= 0 && starts.length < 7 && number - index < 70; index--) {
 		const kind = kindAt(text, index);
 		if (kind & LETTER) {
+			const wordEnd = index + 1;
 			index = skipBack(text, index, LETTER);
 			starts.push(index);
 			hasCapital ||= (kindAt(text, index) & UPPER) > 0;
 			if (!hasCapital && (starts.length > 1 || number - index > 9)) return -1;
-		} else if (!(kind & DIGIT && hasCapital) && !" .,-'’/°º#".includes(text[index])) break;
+			longest = Math.max(longest, wordEnd - index);
+		} else if (kind & DIGIT && hasCapital && !sawNumber) {
+			// A name holds one number at most: "Calle 5 de Mayo 12".
+			index = skipBack(text, index, DIGIT);
+			sawNumber = true;
+		} else if (!" .,-'’/°º#".includes(text[index])) break;
 	}
+	if (longest < 2) return -1;
+	if (matchEnd(STANDARD, text, starts[0]) >= 0) return -1;
 	for (const start of hasCapital ? starts.reverse() : []) {
 		const nameEnd = typeFirstStreetEnd(text, start, false);
 		let end = nameEnd < 0 ? -1 : matchEnd(forms.NUMBER_AFTER_NAME, text, nameEnd);
@@ -148,18 +164,14 @@ function findNumberLast(scan: Scan, number: number): number {
 		) {
 			end = matchEnd(forms.NAME_THEN_NUMBER, text, start);
 		}
-		if (end > number) {
-			report(scan, start, end, 'address');
-			return end;
-		}
+		if (end > number) return reportAddress(scan, start, end);
 	}
 	forms.POST_BOX.lastIndex = number;
 	const box = forms.POST_BOX.exec(text);
-	if (box) report(scan, number - box[1].length, number + box[0].length, 'address');
-	return -1;
+	return box ? reportAddress(scan, number - box[1].length, number + box[0].length) : -1;
 }
 
-/** Finds street lines: the number, the street and the unit, without town and postcode. */
+/** Finds addresses by their street lines: the number, the street and the unit. */
 export function findAddresses(scan: Scan): void {
 	const { text } = scan;
 	for (let next = 0; (next = matchEnd(NEXT_NUMBER, text, next)) >= 0;) {

@@ -8,8 +8,9 @@ import {
 	UNSPACED,
 	UPPER,
 } from '../characters';
-import { report, type Scan } from '../scan';
+import type { Scan } from '../scan';
 import { TOKEN_MARK } from '../view';
+import { reportAddress } from './locality';
 import { STREET_WORDS } from './street-words';
 
 const STREET_LINE = new RegExp(
@@ -18,7 +19,8 @@ const STREET_LINE = new RegExp(
 );
 const HAS_HOUSE_NUMBER = /(?<![\w.])\d{1,6}[A-Za-z]?(?![\w.])/;
 const HAS_WORD = new RegExp(`[${LETTERS}]{3}`);
-const HOST_OR_CODE = /^(?![A-ZÀ-Ž][a-zß-ž]{7,}$)\S*$|^(?:[Uu]nknown|[Nn]ot? |[Ss]ame |\d+\.\d)/;
+const HOST_OR_CODE =
+	/^(?![A-ZÀ-Ž][a-zß-ž]{7,}$)\S*$|^(?:[Uu]nknown|[Nn]ot? |[Ss]ame |\d+\.\d|an? )| [+*] |\w\(/;
 
 /** Reports the street line of a value that a key or field calls an address, whatever its form. */
 export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean): void {
@@ -47,6 +49,6 @@ export function findLabelledAddress(scan: Scan, start: number, isWhole: boolean)
 			HAS_HOUSE_NUMBER.test(line) ||
 			(isField && wordCount <= 5 && kindAt(text, start) & UPPER))
 	) {
-		report(scan, start, start + line.replace(/\.$/, '').length, 'address');
+		reportAddress(scan, start, start + line.replace(/\.$/, '').length);
 	}
 }
