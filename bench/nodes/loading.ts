@@ -18,9 +18,10 @@ export async function reportLoading(userFolder: string): Promise<void> {
 	const files = [...n8n.nodes, ...n8n.credentials].map((file) =>
 		join(installation().packageFolder, file),
 	);
+	// Away from the checkout, whose own n8n-workflow would be the one loaded beforehand.
 	const env = { NODE_PATH: N8N_MODULES, N8N_USER_FOLDER: userFolder };
 	const { loading } = await sideBySide({
-		loading: () => Number(run(NODE_BIN, ['-e', LOAD, ...files], { env })),
+		loading: () => Number(run(NODE_BIN, ['-e', LOAD, ...files], { env, cwd: userFolder })),
 	});
 	console.log(
 		`Loading the ${n8n.nodes.length} nodes and the credential adds ${duration(loading)} to n8n's start.\n`,

@@ -12,7 +12,7 @@ const MIN_DIGITS = 6;
 const KEPT_DIGITS = 8;
 
 // Only a word with one of these can be an identifier.
-const CLUE = /[@#\d]|\.[A-Za-z]{2}|tok_/g;
+const CLUE = /[@#]|\.[A-Za-z]{2}|tok_|\d(?:[ .)(/-]{0,2}\d){5}|[A-Za-z][-_]?\d|\d[-_]?[A-Za-z]/g;
 const IS_SEPARATOR = new Uint8Array(128);
 for (const character of ' \t\r\n\f\v"\'`<>()[]{}|\\^*,;') IS_SEPARATOR[character.charCodeAt(0)] = 1;
 
@@ -28,8 +28,8 @@ const separates = (code: number): boolean => code > 127 || IS_SEPARATOR[code] ==
 export function findIdentifiers(text: string): Identifier[] {
 	const found: Identifier[] = [];
 	CLUE.lastIndex = 0;
-	while (CLUE.test(text)) {
-		let start = CLUE.lastIndex - 1;
+	for (let clue; (clue = CLUE.exec(text));) {
+		let start = clue.index;
 		let end = start + 1;
 		while (start > 0 && !separates(text.charCodeAt(start - 1))) start--;
 		while (text[start] === '.') start++;
@@ -63,7 +63,7 @@ function readWord(
 	if (word.startsWith('tok_')) return;
 
 	const hasEmail = word.indexOf('@') > 0;
-	if (hasEmail) for (const [, email] of word.matchAll(EMAIL)) add('email', email);
+	if (hasEmail) for (let match; (match = EMAIL.exec(word));) add('email', match[1]);
 	const address =
 		word.includes('.') && (!hasEmail || word.includes('://')) && WEB_ADDRESS.exec(word);
 	if (address) {

@@ -49,6 +49,9 @@ export function* scanEvent(
 		hiddenRemoved: 0,
 	};
 
+	// What matters in restoring is which values come back, and their tokens say that.
+	if (event.kind === 'detokenize') return scan;
+
 	let sincePause = 0;
 	for (const leaf of tree.leaves) {
 		const { field, parentField } = leaf;
@@ -113,7 +116,7 @@ function injectionChannel(
 	actions: Action[],
 ): 'prompt' | 'tool_result' | undefined {
 	if (kind === 'tool_result') return kind;
-	if (kind === 'tokenize' || kind === 'detokenize') return undefined;
+	if (kind === 'tokenize') return undefined;
 	// No model reads a command, a query or a file as it is written.
 	if (kind === 'tool_call' && actions.some(({ type }) => type !== 'network')) return undefined;
 	return 'prompt';
