@@ -6,8 +6,7 @@ import type { Scan } from './scan';
 import { looksRandom } from './secret-values';
 import { startsExpression } from './source-code';
 
-const NEXT_OPERATOR = /[:=>]/g;
-const COMPARISON_OR_ARROW = /(?<=\) ?)=>|(?<=\) ?=| )>|(?<=[!<]| >)=/y;
+const COMPARISON_OR_ARROW = /(?<=\) ?)=>|(?<=\) ?=| )>|(?<=[!<]|\(\?| >)=/y;
 const BEFORE_VALUE = /(?:=>?|>|\*\*(?= ))?[ \t]{0,40}(?:\[?["'`])?/y;
 const ENCLOSED_VALUE: Record<string, RegExp | undefined> = {
 	// A quote that no punctuation follows was an escaped one.
@@ -78,11 +77,23 @@ function findAssigned(scan: Scan, operator: number): number {
 	return start;
 }
 
+function indexOrEnd(text: string, mark: string, from: number): number {
+	const index = text.indexOf(mark, from);
+	return index < 0 ? text.length : index;
+}
+
 /** Reads `key: value`, `key=value` and `<key>value`, and finds IPv6 addresses on the way. */
 export function findAssignments(scan: Scan): void {
 	const { text } = scan;
-	for (let next = 0; (next = matchEnd(NEXT_OPERATOR, text, next)) >= 0;) {
-		const operator = next - 1;
+	// Three native searches beat one for a class of characters.
+	let [colon, equals, angle] = [-1, -1, -1];
+	for (let next = 0; next < text.length;) {
+		if (colon < next) colon = indexOrEnd(text, ':', next);
+		if (equals < next) equals = indexOrEnd(text, '=', next);
+		if (angle < next) angle = indexOrEnd(text, '>', next);
+		const operator = Math.min(colon, equals, angle);
+		if (operator === text.length) break;
+		next = operator + 1;
 		const mayBeAddress =
 			text[operator] === ':' && at(text, next) !== ' ' && kindAt(text, operator - 1) & ALPHANUMERIC;
 		const end = mayBeAddress ? findIpv6(scan, operator) : -1;

@@ -85,6 +85,16 @@ export function matchEnd(pattern: RegExp, text: string, index: number): number {
 	return pattern.test(text) ? pattern.lastIndex : -1;
 }
 
+const NEXT_DIGIT = /\d/g;
+
+/** Where each run of digits starts. */
+export function findDigitRuns(text: string): number[] {
+	const starts: number[] = [];
+	for (let next = 0; (next = matchEnd(NEXT_DIGIT, text, next)) >= 0; next = skip(text, next, DIGIT))
+		starts.push(next - 1);
+	return starts;
+}
+
 const BLOB = /[A-Za-z\d+/]{128}[A-Za-z\d+/]*/y;
 
 /** The end of the encoded data, such as an image, that goes on from `index`; -1 if there is none. */

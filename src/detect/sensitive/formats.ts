@@ -98,7 +98,7 @@ export const LABELLED_FORMATS: Partial<Record<Label, { direct?: Format; near?: F
 		],
 	},
 	card_code: { direct: format('card_code', /\d{3,4}/) },
-	pin: { direct: format('secret', /\d{4,8}/) },
+	pin: { direct: format('secret', /\d{4,8}(?! [*/] \d)/) },
 	pan: { direct: card },
 	sin: { direct: sin },
 	iban: {

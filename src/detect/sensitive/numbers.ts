@@ -18,14 +18,14 @@ import { findIpv4 } from './ip-address';
 import { distinctPhoneEnd, internationalPhoneEnd, labelledPhoneEnd } from './phone';
 import { report, type Scan } from './scan';
 
-const NEXT_DIGIT = /\d/g;
 /** At least six digits close together: what every number worth a closer look starts with. */
 const MANY_DIGITS = /\d(?:[ ./()-]{0,3}[A-Za-z]{0,4} ?\d){5}/y;
 const SHORT_DATE =
 	/\d\d?(?:[a-z]{2}|\.|º)?[ ,-]{1,2}(?:[\wà-ž]{2,12}[ .,-]{1,2}){0,3}\d\d|\d\d?[./]\d\d?[./]\d\d/iy;
 const ISO_DATE = /\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]{2,15}|(?![\d-]))/y;
-/** A small number after three others starts nothing. */
-const DEEP_IN_ROW = /(?<= \d{1,3} \d{1,3} \d{1,3} )\d\d? /y;
+/** A small number after three others, or after four with letters between, starts nothing. */
+const DEEP_IN_ROW =
+	/(?<= \d{1,3} \d{1,3} \d{1,3} )\d\d? |(?<=(?:\d{1,3} ?[A-Za-z]?[ /]){4})\d\d?[A-Za-z]?[ /]/y;
 const CODE_TAIL = /(?:[-.:]?[A-Za-z\d]){0,200}/y;
 const LONGEST_WORD = 34;
 
@@ -138,10 +138,11 @@ function findAt(scan: Scan, start: number, digit: number): number {
 }
 
 /** Finds every kind of value that is built around digits. */
-export function findNumbers(scan: Scan): void {
+export function findNumbers(scan: Scan, digitRuns: number[]): void {
 	const { text } = scan;
-	for (let next = matchEnd(NEXT_DIGIT, text, 0); next >= 0;) {
-		const digit = next - 1;
+	let next = 0;
+	for (const digit of digitRuns) {
+		if (digit < next) continue;
 		const start = skipBack(text, digit, CASED);
 		const wordEnd = skip(text, digit, CASED | DIGIT);
 		let end = start < digit ? blobEnd(text, digit) : -1;
@@ -150,6 +151,6 @@ export function findNumbers(scan: Scan): void {
 		if (end < 0)
 			end =
 				start < digit && at(text, wordEnd) === ':' ? wordEnd : matchEnd(CODE_TAIL, text, wordEnd);
-		next = matchEnd(NEXT_DIGIT, text, Math.max(end, next));
+		next = end;
 	}
 }

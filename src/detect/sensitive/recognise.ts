@@ -3,22 +3,23 @@ import type { Span } from '../span';
 
 import { findAddresses } from './addresses/in-prose';
 import { findAssignments } from './assignments';
+import { findDigitRuns } from './characters';
 import type { Context } from './context';
-import { findEmails } from './email';
-import { findLabelledValue } from './labelled-values';
+import { findEmails, isOneEmail } from './email';
+import { findLabelledValue, isSecretLabel } from './labelled-values';
 import { findNames } from './names/in-prose';
 
 import { findNumbers } from './numbers';
-import type { Scan } from './scan';
+import { report, type Scan } from './scan';
 import { findSecrets } from './secrets';
 import { labelledCells } from './tables';
 
 export type Recogniser = (text: string, field: Context | undefined) => Span[];
 
 const NOT_NUMBERS = ['email', 'person', 'address'];
-/** Keys, small numbers and timestamps: they hold nothing unless a field name says so. */
-const PLAIN = /^(?:[a-z_][A-Za-z_-]{0,18}|\d{1,9}|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]{5,21})?|)$/;
-const DIGIT = /\d/;
+/** Keys, small numbers, timestamps and UUIDs: they hold nothing unless a field name says so. */
+const PLAIN =
+	/^(?:[a-z_][A-Za-z_-]{0,18}|\d{1,9}|\d{4}-\d\d-\d\d(?:T[\d:.+Z-]{5,21})?|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|)$/;
 
 /** Runs the recognisers that the wanted types need. */
 export function createRecogniser(types: ReadonlySet<string>): Recogniser {
@@ -29,9 +30,13 @@ export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 
 	function findInValue(text: string, field: Context | undefined): Scan {
 		const scan: Scan = { text, field, types, spans: [], things: undefined, language: undefined };
-		const hasDigit = DIGIT.test(text);
-		if (hasDigit && wantsNumbers) findNumbers(scan);
-		if (hasDigit && wantsAddresses) findAddresses(scan);
+		if (wantsEmails && isOneEmail(text) && !(field && isSecretLabel(field.label))) {
+			report(scan, 0, text.length, 'email');
+			return scan;
+		}
+		const digitRuns = findDigitRuns(text);
+		if (wantsNumbers) findNumbers(scan, digitRuns);
+		if (wantsAddresses) findAddresses(scan, digitRuns);
 
 		if (field?.direct) {
 			const start = text.length - text.trimStart().length;

@@ -2,8 +2,9 @@ import { DIGIT, kindAt, LOWER, UPPER } from './characters';
 import type { Label } from './context';
 import { isIdentifier } from './source-code';
 
-/** A sentence under a `password` key is a message about one. */
-const MESSAGE = /^(?:\S+ ){5}|password | password|^\S+ (?:is|must|should|cannot|not) /i;
+/** A sentence or a validation rule under a `password` key is about one. */
+const MESSAGE =
+	/^(?:\S+ ){5}|password | password|^\S+ (?:is|must|should|cannot|not) |^(?:invalid|incorrect|wrong|enter|please|too|at least) |^(?:required|nullable|sometimes)\|/i;
 const MASK_OR_TEMPLATE =
 	/^x{4}|x{8}|\*{3}|\.{3}|[•…]|^<.*>$|^\[.*\]$|^\$[{(]|^\$[a-z_]+\d?$|\{\{|^\{.*\}$|^%\w+%$|^%(?:\(\w+\))?s$|^=\{|[$#]\{[a-z_][\w.()[\] ]{0,60}\}|^<%[=-]? |^(?:%[sd]\W?)+$|^\([a-z ]+\)$|^([=#_~-])\1+$/i;
 const INVITATION =
@@ -15,7 +16,7 @@ const AFTER_STRING =
 const STAND_IN =
 	/^(?:(?:my|the|a|new|old|db|user|some|test)?[-_ ]?(?:pass(?:word|wd|phrase)?|pwd?|secret|token|key|value)s?|true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|int|bool(?:ean)?|any|required|optional|hidden|empty|unknown|n\/a|todo|tbd)$/i;
 const VARIABLE_OR_PATH =
-	/^[A-Z]+(?:_[A-Z]+\d{0,2})+$|^(?:~|\.{0,2})\/[a-z._-]+\/|^path\/|^\w+:\/\/|^arn:/;
+	/^[A-Z]+(?:_[A-Z]+\d{0,2})+$|^[A-Z][A-Z\d_]{1,60}_(?:PASSWORD|SECRET|TOKEN|KEY)$|^(?:~|\.{0,2})\/[a-z._-]+\/|^path\/|^\w+:\/\/|^arn:/;
 
 /** "your-key-here" and "xxxxxxxx" are; "Example123!" is someone's password. */
 export function isPlaceholder(value: string): boolean {

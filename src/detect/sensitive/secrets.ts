@@ -118,6 +118,8 @@ function findSaidPassword(scan: Scan, cueEnd: number): void {
 	const isQuoted = /["'`“‘]$/.test(lead);
 	// In `resetPassword(input)` and `password: z.string()`, the value is code.
 	if (!isQuoted && (lead === '(' || startsExpression(text, start))) return;
+	// A quoted phrase after a key is judged whole, as an assignment.
+	if (isQuoted && lead.startsWith(':') && at(text, start + written.length) === ' ') return;
 	// "The folder identified by `path`" is no SQL.
 	if (
 		text.endsWith('by', cueEnd) &&
@@ -155,6 +157,6 @@ export function findSecrets(scan: Scan): void {
 	findKeys(scan);
 	findAnnouncedPasswords(scan);
 	if (text.includes('@') && text.includes('://')) findUrlPasswords(scan);
-	if (text.includes(' -')) findPasswordOptions(scan);
+	findPasswordOptions(scan);
 	if (text.length > 40) findPrivateKeys(scan);
 }

@@ -23,16 +23,23 @@ const CHAIN = `${NAME}(?:${MEMBER}){0,8}`;
 const ARGUMENT = String.raw`(?:${CHAIN}|[\d:-]{1,6}|)`;
 /** What may follow an expression; a password goes on with anything. */
 const GOES_ON = String.raw`(?=$|[\s"'\x60]|[)\]}]{0,4}(?:[,;:]?(?:$|[\s"])|[,;.]${NAME}[:=(.,]|&&|\|\|))`;
+const RECEIVER =
+	'(?:this|self|process|import|env|config|conf|cfg|settings|args|opts|options|params|props|state|req|request|ctx|body|form|data|input|values|user|account|creds|credentials|event|e|var|local|secrets)';
 const EXPRESSION = new RegExp(
 	[
+		// Members of the usual objects: `form.password1`, `e.target.value`.
+		String.raw`${RECEIVER}(?:[?!]?\.#?[A-Za-z_][A-Za-z_]{0,60}\d?|\.[A-Z][A-Z\d_]{1,60}){1,8}${GOES_ON}`,
 		// Calls and indexes: `z.string().min(8)`, `getpass()`, `form['password']`, `hash(raw, salt)`.
 		String.raw`${NAME}(?:${MEMBER}){1,8}(?:\?\.)?[([](?:["'\x60{/\s]|[a-z_]{2,30}=|${ARGUMENT}(?:[([,.\s]|[)\]](?![\w#$%@^])))`,
-		String.raw`${NAME}[([](?:["'\x60](?=[\w$/-])|\{?\s|${ARGUMENT}(?:[)\]]${GOES_ON}|[)\]]${MEMBER}|, |,${NAME}\)${GOES_ON}|\)\}\}|\(\)|\(["']))`,
+		String.raw`${NAME}[([](?:["'\x60](?=[\w$/-])|\{?\s|:[a-z_]{2,30}\]|[a-z_]{3,30}=\w{1,30}[,)]|${ARGUMENT}(?:[)\]]${GOES_ON}|[)\]]${MEMBER}|, |,${NAME}\)${GOES_ON}|\)\}\}|\(\)|\(["']))`,
 		// Groups, negations and arrow functions: `(self.user + …`, `(url) => …`, `!user.password`.
 		String.raw`\({1,3}${CHAIN}(?:[(:,]? |\(["')]|\)${GOES_ON})|\(\) ?=>|!{1,2}${NAME}(?:${MEMBER}){1,8}${GOES_ON}`,
 		// Types and the last parameter: `Uint8Array`, `Secret<string>`, `string|null`, `None):`.
 		String.raw`(?:U?[Ii]nt\d\d?Array|${CHAIN}<${CHAIN}(?:, ?${NAME})?>{1,2}|${CHAIN}\|(?:null|undefined|None)|(?:string|String|str)[?!])${GOES_ON}`,
 		String.raw`[A-Za-z_.]{1,40}\)(?::| ?=>| ?\{)(?:\s|$)`,
+		String.raw`[A-Za-z]{3,40}<(?:&|[a-z]{3,9}>\()|&(?:str|String|'[a-z]{1,6} )\b`,
+		// YAML tags and aliases, instance variables and regular expressions.
+		String.raw`!(?:Ref|Sub|GetAtt|ImportValue|vault|secret|ENV) |[*@&:][A-Za-z_-]{0,30}(?:[Pp]ass(?:word)?|[Ss]ecret)${GOES_ON}|/\^[([.\\]`,
 		// Minified code: `{password:e,signed:n}`.
 		String.raw`[A-Za-z_$]{1,2}(?:\}[),;]|,[a-z][A-Za-z]{2,30}:)`,
 		String.raw`0x[\dA-Fa-f]{1,4}[,;]`,

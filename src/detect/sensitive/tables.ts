@@ -59,6 +59,10 @@ export function labelledCells(text: string): Cell[] {
 	for (let start = 0, line = 0; line <= MOST_LINES_BEFORE_HEADER; line++) {
 		const end = text.indexOf('\n', start);
 		if (end < 0 || end > LONGEST_HEADER) break;
+		if (end - start < 3) {
+			start = end + 1;
+			continue;
+		}
 		HEADER.lastIndex = start;
 		const [header, delimiter] = HEADER.exec(text) ?? [];
 		start = end + 1;

@@ -76,7 +76,7 @@ export const VOCABULARY = {
 			imei transaction txn confirmation booking reservation case part item product model batch lot
 			po shipment receipt timestamp time created updated created_at updated_at amount total price
 			balance count size doi patent commit hash checksum uuid guid call_id account_id contact_id phone_id phone_number_id
-		payment_id charge_id refund_id secret_id token_id card_id
+		payment_id charge_id refund_id secret_id password_id token_id card_id
 			page_token next_token continuation_token sync_token cursor public_key idempotency_key
 			bestellnummer bestellung rechnung rechnungsnummer commande facture pedido factura ordine fattura
 			zamówienie zamówienia faktura faktury krs email_address mail_address mac_address web_address

@@ -13,6 +13,24 @@ describe('source code', () => {
 		self.password = config['password']
 		password: fields[1],
 		pw = pw[:-1]
+		password: constr(min_length=8)
+		password: &str,
+		password: Option<&'a str>,
+		password: useState<string>('')
+		password: form.password1
+		password: e.target.value
+		password: this.#hash,
+		password: process.env.N8N_DB_PASSWORD,
+		password: 'N8N_DB_PASSWORD'
+		password: params[:password],
+		password: @password
+		password: !Ref DatabasePassword
+		password: *db_password
+		password: /^(?=.*\d).{8,}$/
+		'password' => 'required|string|min:8',
+		password: 'Enter your password',
+		password: 'Invalid credentials'
+		<input name="password" id="password1">
 		password: (auth.password || '')
 		password: signInInputs.password,
 		new_password: params.new_password,
@@ -49,6 +67,7 @@ describe('passwords that only resemble code', () => {
 		password: «secret|kT9[x2#Lm]q»
 		password: «secret|Plum7tree», user: app
 		password: «secret|plum_tree»
+		password: '«secret|plum tree seven»'
 		password: "«secret|z.plum(7)»"
 		setPassword("«secret|plum7tree»")
 		create user app identified by '«secret|plumtree»'

@@ -179,3 +179,13 @@ describe('tables', () => {
 		| Product | Phone |⏎|---|---|⏎| 5820467193 | «phone|5820467193» |
 	`);
 });
+
+it.each([
+	['«email|noor.aziz42@example.com»', 'from'],
+	['«email|2025550143@example.com»', 'phone'],
+	['«secret|plum7@tree.garden»', 'password'],
+	['logo@2x.png', 'from'],
+	['41111111-1111-1111-8111-111111111111', undefined],
+])('a whole value: %s in %s', (marked, field) => {
+	expect(mark(unmark(marked), field)).toBe(marked);
+});

@@ -28,7 +28,6 @@ const LEADS_TO_ADDRESS = new Phrases({
 
 const LEADING_TYPES = new Phrases(forms.LEADING_TYPES);
 
-const NEXT_NUMBER = /\d+/g;
 const MOST_STREET_WORDS = 5;
 const LONE_LETTER = /. \d+\b/y;
 const COPYRIGHT = /(?<=(?:\(c\)|©|copyright) )/iy;
@@ -172,10 +171,12 @@ function findNumberLast(scan: Scan, number: number): number {
 }
 
 /** Finds addresses by their street lines: the number, the street and the unit. */
-export function findAddresses(scan: Scan): void {
+export function findAddresses(scan: Scan, digitRuns: number[]): void {
 	const { text } = scan;
-	for (let next = 0; (next = matchEnd(NEXT_NUMBER, text, next)) >= 0;) {
-		const start = skipBack(text, next, DIGIT);
+	let next = 0;
+	for (const start of digitRuns) {
+		if (start < next) continue;
+		next = skip(text, start, DIGIT);
 		const isInWord = kindAt(text, start - 1) & ALPHANUMERIC;
 		if (isInWord || next - start > 7) {
 			next = Math.max(next, blobEnd(text, next));
