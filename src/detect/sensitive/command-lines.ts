@@ -26,7 +26,11 @@ const PROGRAM = new RegExp(
 	'g',
 );
 const REACH = 600;
-const ARGUMENTS = new RegExp(String.raw`(?:\\\r?\n|(?! [|&])[^\n;]){0,${REACH}}`, 'y');
+/** Up to the next command. A semicolon just before a quote is within an argument. */
+const ARGUMENTS = new RegExp(
+	String.raw`(?:\\\r?\n|(?! [|&])[^\n;]|;(?=[^\n;'"]{0,40}['"])){0,${REACH}}`,
+	'y',
+);
 // eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
 const VALUE = /'([^'"\n\x01]{1,100})'|"([^"\n\x01]{1,100})"|(?!-)([^\s"'`;|<>()\x01]{1,100})/y;
 

@@ -14,7 +14,7 @@ const ONE_EMAIL = /^\w{1,30}(?:[.+-]\w{1,15}){0,2}@(?:[a-z\d-]{1,63}\.){1,3}[a-z
 
 /** Whether the whole text is an address of the usual kind, so that nothing else need be looked for. */
 export const isOneEmail = (text: string): boolean =>
-	ONE_EMAIL.test(text) && !NOT_A_MAILBOX.test(text);
+	text.includes('@') && ONE_EMAIL.test(text) && !NOT_A_MAILBOX.test(text);
 
 function localPartStart(text: string, sign: number): number {
 	let start = sign;

@@ -26,6 +26,8 @@ const ISO_DATE = /\d{4}-\d\d-\d\d(?:[T ]\d\d:[\d:.]{2,15}|(?![\d-]))/y;
 /** A small number after three others, or after four with letters between, starts nothing. */
 const DEEP_IN_ROW =
 	/(?<= \d{1,3} \d{1,3} \d{1,3} )\d\d? |(?<=(?:\d{1,3} ?[A-Za-z]?[ /]){4})\d\d?[A-Za-z]?[ /]/y;
+/** A small number before a word starts a date at most. */
+const COUNT = /\d\d? [A-Za-z]{1,12} /y;
 const CODE_TAIL = /(?:[-.:]?[A-Za-z\d]){0,200}/y;
 const LONGEST_WORD = 34;
 
@@ -124,7 +126,7 @@ function findAt(scan: Scan, start: number, digit: number): number {
 			? findLettered(scan, start)
 			: -1;
 	}
-	if (!hasManyDigits) return findShort(scan, start);
+	if (!hasManyDigits || matchEnd(COUNT, text, start) >= 0) return findShort(scan, start);
 	// A series may stand before the digits: "AB 12 34 56 C", "X-1234567-L".
 	const joint = at(text, start - 1);
 	if ((joint === ' ' || joint === '-') && kindAt(text, start - 2) & CASED) {

@@ -101,6 +101,8 @@ describe('passwords on command lines', () => {
 		mysql -u root -p«secret|Hunter2x9» prod
 		/usr/bin/mysqldump -h db -p'«secret|plum 7;tree»' shop > shop.sql
 		mysql -e 'select 1' && mysql -p«secret|plumtree»
+		mysql -e 'select 1;' -p«secret|plumtree»
+		curl -H 'Accept: text/csv; q=1' -u app:«secret|plum7tree» localhost
 		sshpass -p «secret|plum7tree» ssh -p 2222 db
 		redis-cli -h cache -a «secret|plum7tree» ping
 		docker login -u app -p «secret|plum7tree» registry.example.com

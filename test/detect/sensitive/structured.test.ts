@@ -181,6 +181,7 @@ describe('tables', () => {
 });
 
 it.each([
+	['born «date_of_birth|12 May 1990» 12 days early', undefined],
 	['«email|noor.aziz42@example.com»', 'from'],
 	['«email|2025550143@example.com»', 'phone'],
 	['«secret|plum7@tree.garden»', 'password'],
