@@ -1,3 +1,7 @@
+// Expected failures and a test client's own notice would bury the results.
+process.env.N8N_LOG_LEVEL ??= 'silent';
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
+
 const swc = {
 	jsc: {
 		target: 'es2022',
