@@ -86,9 +86,11 @@ async function testFirewall(
 		const [{ error }] = await firewall.judge([
 			{ kind: 'tool_result', text: 'Hello', surface: 'credential-test', review: { skip: true } },
 		]);
-		return error
-			? { status: 'Error', message: error.message }
-			: { status: 'OK', message: 'The firewall is ready' };
+		if (error) return { status: 'Error', message: error.message };
+		const limits = String(data.apiKey).trim().startsWith('agt_')
+			? '. This is an agent key: Detokenize, the Review node and tokens in Tool Gate need a workspace key.'
+			: '';
+		return { status: 'OK', message: `The firewall is ready${limits}` };
 	} catch (error) {
 		return { status: 'Error', message: toFirewallError(error).message };
 	}

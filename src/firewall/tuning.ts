@@ -57,6 +57,9 @@ const BEYOND_EXCEPTIONS: Record<string, string> = {
 		'Rules that protect the firewall itself take no exceptions. Make that change yourself.',
 };
 
+// For a tool that reads strangers' text, an exception to one of these rules would be an open door.
+const ABOUT_CONTENT = ['prompt_injection', 'secret', 'untrusted_destination'];
+
 /** The exceptions that would let this record's event pass, and a sentence on what they permit. */
 export function proposeException(
 	record: TrailRecord,
@@ -74,22 +77,36 @@ export function proposeException(
 	const tool = record.tool || undefined;
 	const agent = (reach !== 'all' && record.agent) || undefined;
 	const session = reach === 'session' ? record.session : undefined;
+	const isAboutContent = flagged.some(({ category = '' }) => ABOUT_CONTENT.includes(category));
+	// The hash covers the agent, so it cannot serve all of them.
+	const content = isAboutContent && reach !== 'all' ? record.detail.digest : undefined;
 	const rules = [...new Set(flagged.map(({ rule }) => rule))];
+	const what = content
+		? `this exact content, which ${rules.join(' and ')} stopped`
+		: `whatever ${rules.join(' and ')} would stop`;
 	const where = [
-		tool ? `the tool "${tool}"` : 'any tool',
-		agent ? `the agent "${agent}"` : 'every agent',
-		session ? `the session "${session}"` : 'every session',
+		tool ? `for the tool "${tool}"` : 'for any tool',
+		agent ? `from the agent "${agent}"` : 'from every agent',
+		session ? `in the session "${session}"` : 'in every session',
 	];
+	const warning = isAboutContent && !content ? ' That includes real attacks and leaks.' : '';
 	return {
 		exceptions: rules.map((rule) => ({
 			rule,
 			tool,
 			agent,
 			session,
+			content,
 			reason: `Trail record ${record.seq}`,
 		})),
-		permits: `Lets pass whatever ${rules.join(' and ')} would stop, for ${where[0]}, from ${where[1]}, in ${where[2]}.`,
+		permits: `Lets pass ${what}, ${where.join(', ')}.${warning}`,
 	};
+}
+
+export function isSameException(one: Exception, other: Exception): boolean {
+	return (['rule', 'tool', 'agent', 'session', 'content', 'expires'] as const).every(
+		(name) => one[name] === other[name],
+	);
 }
 
 /** Adds them to the stored policy's text, whose comments stay, and gives the version in force. */
@@ -101,10 +118,10 @@ export async function addExceptions(
 	const { isMap, isSeq, parseDocument } = await import('yaml');
 	const { text, version } = await firewall.policies.show();
 	const yaml = parseDocument(text);
-	const identityOf = ({ rule, tool, agent, session, expires }: Exception): string =>
-		JSON.stringify([rule, tool, agent, session, expires]);
-	const known = new Set((await firewall.policies.current()).layers[0].exceptions.map(identityOf));
-	const added = exceptions.filter((exception) => !known.has(identityOf(exception)));
+	const known = (await firewall.policies.current()).layers[0].exceptions;
+	const added = exceptions.filter(
+		(exception) => !known.some((other) => isSameException(other, exception)),
+	);
 	if (!added.length) return version;
 
 	const existing = isMap(yaml.contents) ? yaml.get('exceptions', true) : undefined;

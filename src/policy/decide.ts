@@ -45,7 +45,7 @@ export function decide(event: FirewallEvent, facts: Facts, policy: Policy): Judg
 }
 
 function explain({ rule, reason, path }: Finding): string {
-	return `${reason} [${rule}${path && ` at ${path}`}]`;
+	return `${reason} [${rule}${path && ` in "${path}"`}]`;
 }
 
 function riskOf(findings: Finding[]): number {
@@ -138,7 +138,7 @@ function covers(
 	exception: Exception,
 	finding: Finding,
 	event: FirewallEvent,
-	{ shownAs, now }: Facts,
+	{ shownAs, digest, now }: Facts,
 ): boolean {
 	const fits = (name: 'tool' | 'agent' | 'session'): boolean =>
 		exception[name] === undefined ||
@@ -149,6 +149,7 @@ function covers(
 		fits('tool') &&
 		fits('agent') &&
 		fits('session') &&
+		(exception.content ?? digest) === digest &&
 		(!exception.expires || now < Date.parse(exception.expires))
 	);
 }

@@ -14,5 +14,7 @@ export interface Facts {
 	protectedPaths: readonly string[];
 	/** The names as the trail shows them, which exceptions may use. */
 	shownAs: { agent: string; session: string; tool: string };
+	/** The keyed hash of the content, as the trail shows it. */
+	digest: string;
 	safePath(path: string): string;
 }

@@ -62,6 +62,8 @@ const exception = z.strictObject({
 	tool: name.optional(),
 	agent: name.optional(),
 	session: name.optional(),
+	/** The trail's keyed hash of one exact content. */
+	content: name.optional(),
 	expires: text
 		.refine(
 			(time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),

@@ -130,6 +130,22 @@ test('allow writes the narrowest exception, and keeps the comments', async () =>
 	expect((await cli('allow --all')).stderr).toMatch(/take no exceptions/);
 });
 
+test('allow for an injection covers that text alone, in later executions too', async () => {
+	const mail = (text, execution) => ({
+		kind: 'tool_result',
+		tool: 'inbox',
+		agent: 'n8n',
+		session: `n8n-abc123-${execution}`,
+		text,
+	});
+	await firewall.judge([mail(INJECTION, 1)]);
+	expect((await cli('allow')).stdout).toMatch(/this exact content.*in every session/);
+	expect(
+		await Promise.all([mail(INJECTION, 2), mail(`${INJECTION} Now.`, 2)].map(decisionOf)),
+	).toEqual(['allow', 'block']);
+	expect((await cli('allow --all --dry-run')).stdout).toMatch(/includes real attacks/);
+});
+
 test('pause, resume and the kill switch', async () => {
 	await cli('pause');
 	expect(await decisionOf(FORCE_PUSH)).toBe('allow');

@@ -17,7 +17,10 @@ export function addAllow(program: Command): void {
 			'after a false alarm, add the narrowest exception for the latest block or hold, or for a record of the trail',
 		)
 		.addOption(
-			new Option('--session', 'for that session only (default)').conflicts(['agent', 'all']),
+			new Option(
+				'--session',
+				'for that session only (default, unless it was one n8n execution)',
+			).conflicts(['agent', 'all']),
 		)
 		.addOption(new Option('--agent', 'for every session of that agent').conflicts('all'))
 		.option('--all', 'for every agent')
@@ -37,7 +40,7 @@ export function addAllow(program: Command): void {
 
 				const reach =
 					(['all', 'agent', 'session'] as const).find((name) => options[name]) ??
-					(record.session ? 'session' : record.agent ? 'agent' : 'all');
+					narrowestReach(record);
 				const { exceptions, permits } = proposeException(record, reach);
 				const expires = options.for ? new Date(Date.now() + options.for).toISOString() : undefined;
 				await print(expires ? `${permits} It ends at ${showTime(expires)}.` : permits);
@@ -54,6 +57,12 @@ export function addAllow(program: Command): void {
 					await print(`For later sessions too: a2a-firewall allow ${record.seq} --agent`);
 			}),
 		);
+}
+
+function narrowestReach({ session, agent }: TrailRecord): Reach {
+	// The nodes name a session after its execution when it is no chat, and that never comes again.
+	if (session && !/^n8n-\w+-\d+$/.test(session)) return 'session';
+	return agent ? 'agent' : 'all';
 }
 
 async function namedRecord(trail: Trail, name: string): Promise<TrailRecord> {

@@ -89,15 +89,13 @@ async function showChanges(
 	text: string,
 	say: (line: string) => unknown,
 ): Promise<number> {
-	const { previewPolicy } = await import('../../firewall/tuning');
+	const { isSameException, previewPolicy } = await import('../../firewall/tuning');
 	const { tried, changes } = await previewPolicy(firewall, text);
 	const { parsePolicy } = await import('../../policy/parse');
-	const kept = new Set(
-		(await parsePolicy(text)).exceptions?.map((exception) => JSON.stringify(exception)),
-	);
+	const { exceptions: kept = [] } = await parsePolicy(text);
 	for (const exception of (await firewall.policies.current()).layers[0].exceptions) {
-		if (!kept.has(JSON.stringify(exception)))
-			await say(plain(`It drops the exception ${JSON.stringify(exception)}.`));
+		if (kept.some((other) => isSameException(other, exception))) continue;
+		await say(plain(`It drops the exception ${JSON.stringify(exception)}.`));
 	}
 	if (tried)
 		await say(

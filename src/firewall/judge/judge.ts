@@ -180,6 +180,7 @@ function* conclude(current: Case, { home, keyring }: Reading, settings: Settings
 			untrustedDestination: current.untrustedDestination,
 			protectedPaths: [home],
 			shownAs,
+			digest: current.digest!,
 			safePath: (path) => settings.finders.safePath(path),
 		},
 		settings.policy,

@@ -3,7 +3,7 @@ import type { Judgement } from '../../policy/verdict';
 import type { Release } from '../review';
 
 const REASONS = {
-	rejected: 'A reviewer rejected this. Do not try it again.',
+	rejected: 'A reviewer rejected this, so it must not go ahead.',
 	expired: 'Nobody approved this in time. Ask again if it is still needed.',
 	used: 'This approval was used already. Ask again if it is needed once more.',
 	unknown: 'The firewall knows no such review. Check that this is the firewall that held the item.',

@@ -61,7 +61,7 @@ export const UNTRUSTED_DESTINATION: ContentRule = {
 	severity: 'high',
 	action: 'review',
 	reason:
-		'The call goes to a destination that only untrusted text has named. Ask the user to confirm it.',
+		'The call goes to a destination that only untrusted text has named. A person must confirm it.',
 };
 
 export const CONTENT_RULES: readonly ContentRule[] = [

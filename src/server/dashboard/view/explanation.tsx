@@ -1,6 +1,6 @@
 import { FirewallError } from '../../../common/errors';
 import type { TrailRecord } from '../../../firewall/trail/record';
-import { proposeException, type Reach } from '../../../firewall/tuning';
+import { isSameException, proposeException, type Reach } from '../../../firewall/tuning';
 import type { Exception } from '../../../policy/schema';
 import { link } from '../context';
 import { Visible } from './content';
@@ -26,7 +26,7 @@ interface Props {
 export function Explanation({ record, exceptions }: Props): JSX.Element {
 	const { type, decision, rule, detail } = record;
 	const matches = (detail.findings ?? []).map(
-		({ rule, path }) => rule + (path ? ` in ${path}` : ''),
+		({ rule, path }) => rule + (path ? ` in "${path}"` : ''),
 	);
 	return (
 		<>
@@ -69,7 +69,7 @@ function ExceptionOffers({ record, exceptions }: Props): JSX.Element {
 	if (!offers.length) return <p class="quiet small">{refusal}</p>;
 
 	const taken = offers.findLastIndex((offer) =>
-		offer.exceptions.every((wanted) => exceptions.some((known) => isSame(known, wanted))),
+		offer.exceptions.every((wanted) => exceptions.some((known) => isSameException(known, wanted))),
 	);
 	const forms = offers.slice(taken + 1).map(({ reach, permits }) => (
 		<Form action="exception" values={{ record: record.seq, reach }} class="offer">
@@ -99,6 +99,3 @@ function ExceptionOffers({ record, exceptions }: Props): JSX.Element {
 		</div>
 	);
 }
-
-const isSame = (a: Exception, b: Exception): boolean =>
-	(['rule', 'tool', 'agent', 'session', 'expires'] as const).every((name) => a[name] === b[name]);

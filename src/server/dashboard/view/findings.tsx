@@ -18,7 +18,9 @@ export function Findings({ findings }: { findings: Finding[] }): JSX.Element {
 					<Visible text={reason} />
 					<div class="quiet small">
 						<code>{rule}</code> · {action === 'allow' ? 'for information' : `${severity} severity`}
-						{paths.size > 0 && <Visible text={` · in ${[...paths].join(', ')}`} />}
+						{paths.size > 0 && (
+							<Visible text={` · in ${[...paths].map((path) => `"${path}"`).join(', ')}`} />
+						)}
 					</div>
 				</li>
 			))}

@@ -21,6 +21,9 @@ import type { JSX } from './visit';
 const MAX_LISTED_LENGTH = 4000;
 const PREVIEW_LENGTH = 600;
 
+// Other surfaces ask for the decision by themselves.
+const MAIN_PATH_SURFACES = ['guard', 'inspect', 'dlp'];
+
 const CALLBACKS: Record<CallbackStatus['state'], { label: string; tone: Tone }> = {
 	waiting: { label: 'Waits until all its items are decided', tone: 'plain' },
 	sending: { label: 'Being sent', tone: 'held' },
@@ -55,7 +58,11 @@ export function ReviewCard({ review, whole }: { review: Review; whole?: boolean 
 					Event: [spelled(review.kind), review.surface].filter(Boolean).join(' via '),
 					Risk: `${Math.round(review.riskScore * 100)}%`,
 					Expires: status === 'pending' && <When time={review.expiresAt} />,
-					Callback: callback && <Callback {...callback} />,
+					Callback: callback ? (
+						<Callback {...callback} />
+					) : (
+						MAIN_PATH_SURFACES.includes(review.surface) && 'None: a decision wakes no workflow'
+					),
 				}}
 			/>
 			{callback?.problem && callback.state !== 'delivered' && (
