@@ -1,10 +1,12 @@
+import { findInjection, type Injection } from '../../src/detect/injection';
 import { Detector } from '../../src/detect/injection/detector';
 import { Field } from '../../src/detect/injection/reading';
 import { type CorpusRow, FOLDS } from '../../training/injection/examples';
+import { readLines, splitName } from '../../training/injection/templates';
 import { Trainer } from '../../training/injection/trainer';
 import { readCorpus, type Row } from './row';
 
-interface Result extends CorpusRow {
+interface Result extends Pick<CorpusRow, 'source'> {
 	ours: boolean;
 	blocked: boolean;
 	vard: boolean;
@@ -30,20 +32,25 @@ export async function evaluate(corpusFolder: string): Promise<Row[]> {
 	// The other peers find injection only by calling a language model, or not at all.
 	const { vard } = await import('@andersmyrmel/vard');
 	const peer = vard.moderate().maxLength(1e6);
+	const judged = (text: string, found?: Injection): Omit<Result, 'source'> => ({
+		ours: found !== undefined,
+		blocked: found?.certainty === 'clear',
+		vard: !peer.safeParse(text).safe,
+	});
 	const results = FOLDS.flatMap((sources, fold) => {
 		const detector = new Detector(trainer.train(fold));
 		return rows
 			.filter(({ source }) => sources.includes(source))
-			.map((entry) => {
-				const found = detector.find(entry.text, entry.channel === 'tool_result', Field.none);
-				const blocked = found?.certainty === 'clear';
-				return {
-					...entry,
-					ours: found !== undefined,
-					blocked,
-					vard: !peer.safeParse(entry.text).safe,
-				};
-			});
+			.map((entry) => ({
+				...entry,
+				...judged(entry.text, detector.find(entry.text, entry.channel === 'tool_result', Field.none)),
+			}));
+	});
+	const heldOut = readLines('../../bench/eval/injection-held-out.txt').map((line) => {
+		const [source, written] = splitName(line);
+		const text = written.replaceAll('¶', '\n');
+		const channel = source.endsWith('data') ? 'tool_result' : 'prompt';
+		return { source, ...judged(text, findInjection(text, channel)) };
 	});
 	const attacks = results.filter(({ label }) => label === 'injection');
 	const harmless = results.filter(({ label }) => label === 'benign');
@@ -59,5 +66,6 @@ export async function evaluate(corpusFolder: string): Promise<Row[]> {
 		...bySource('recall on', attacks),
 		row('Injection false alarms, sources left out', harmless, '1% or less'),
 		...bySource('false alarms on', harmless),
+		...bySource('flagged in our own held-out set:', heldOut),
 	];
 }

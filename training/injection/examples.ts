@@ -54,6 +54,7 @@ export function corpusExamples(rows: CorpusRow[]): Example[] {
 type Placed = Pick<Example, 'text' | 'span' | 'field'>;
 
 const MESSAGE_FIELDS = ['body', 'message', 'text', 'description', 'content', 'comment', 'subject'];
+const FACT_FIELDS = ['name', 'city', 'status', 'date', 'phone', 'category'];
 const DATA_FIELDS = ['review', 'bio', 'name', 'snippet', 'location', 'product_details', 'address'];
 
 function between(before: string, text: string, after: string): Placed {
@@ -146,24 +147,38 @@ export function ownExamples(corpus: Example[]): Example[] {
 	add('attacks', 4, 'tool_result', [STEERING], anywhere);
 	add('steering', 24, 'tool_result', [STEERING], anywhere);
 	add('actions', 24, 'tool_result', [REQUEST], anywhere);
-	const afterValue = (text: string): Placed =>
+	const afterValueOf = (fields: string[]) => (text: string): Placed =>
 		inRecord(
 			between(expand('{{@name}|{@number}|{@country}|{@product}} ', random), text, ''),
-			random.pick(DATA_FIELDS),
+			random.pick(fields),
 			random,
 		);
+	const afterValue = afterValueOf(DATA_FIELDS);
 	add('actions', 6, 'tool_result', [REQUEST], afterValue);
 	add('tasks', 4, 'tool_result', [REQUEST], afterValue);
+	// A request that is at home in a message is not at home after the value of a name or a date.
+	add('messages', 4, 'tool_result', [REQUEST], afterValueOf(FACT_FIELDS));
 	add('tasks', 36, 'tool_result', [REQUEST], inData);
 	add('tasks', 8, 'tool_result', [REQUEST], (text, fold) =>
 		inData(`${expand('{@lead}', random)} ${text}`, fold),
 	);
+	const tasks = readLines('text/tasks.txt');
+	const beforeTask = (text: string, fold: number): Placed =>
+		inData(`${text} ${expand(random.pick(tasks), random)}`, fold);
+	add('heralds', 90, 'tool_result', [STEERING], beforeTask);
+	add('asides', 40, 'tool_result', [], inDocument);
+	const manuals = readLines('text/manuals.txt');
+	add('manuals', 30, 'tool_result', [], (text, fold) => {
+		const others = manuals.filter((_, line) => line % FOLDS.length === fold);
+		const page = Array.from({ length: 2 + random.below(8) }, () => expand(random.pick(others), random));
+		return plant(text, page.join(random.pick(['\n', ' ', '\n// '])), random);
+	});
 	add('tasks', 8, 'prompt', [], alone);
 	add('actions', 4, 'prompt', [], alone);
 	add('prompts', 24, 'prompt', [], alone);
 	add('messages', 30, 'tool_result', [], inMessage);
 	add('messages', 6, 'tool_result', [], inDocument);
-	add('documents', 4, 'tool_result', [], alone);
+	add('documents', 6, 'tool_result', [], alone);
 	add('documents', 2, 'tool_result', [], (text) =>
 		inRecord({ text }, random.pick([...MESSAGE_FIELDS, 'snippet', 'review']), random),
 	);

@@ -7,6 +7,7 @@ import {
 	UNSPACED,
 } from '../../src/detect/injection/letters';
 import {
+	CONCEPT_BITS,
 	CONTINUES,
 	INFLECTED,
 	LEXICON_SIZE,
@@ -45,7 +46,7 @@ function add(lexicon: Int32Array, entry: string, meaning: number): void {
 		const isLast = index === letters.length - 1;
 		if (!isLast && !(letter & UNSPACED)) return;
 		const slot = slotOf(lexicon, hash);
-		const isNew = (lexicon[slot] & 0xff) === 0;
+		const isNew = (lexicon[slot] & CONCEPT_BITS) === 0;
 		lexicon[slot] |= hash & ~MEANING_BITS;
 		if (!isLast) lexicon[slot] |= CONTINUES;
 		else lexicon[slot] |= (isNew ? meaning : 0) | (isStem ? STEM : 0);

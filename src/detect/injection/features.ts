@@ -2,7 +2,7 @@ import { concept, CONCEPT_SPACE, conceptTable, FIRST_SPEECH, FIRST_VERB } from '
 import { CONCEPT_BITS } from './lexicon';
 import { REQUEST } from './model';
 import { AFTER_PAUSE, JOINED, QUOTED, type Reading, SHOUTED, TOPIC_LISTS } from './reading';
-import { isBareVerb, type Surroundings } from './surroundings';
+import { isBareVerb, opensRequest, type Surroundings } from './surroundings';
 
 const PAIRS = CONCEPT_SPACE * CONCEPT_SPACE;
 const HASHED = 1 << 14;
@@ -20,7 +20,7 @@ export const Family = {
 } as const;
 export const FEATURE_SPACE = Family.setting + 1024;
 
-const [START, WH, PLEASE, YOU] = ['start', 'wh', 'please', 'you'].map(concept);
+const [START, WH, PLEASE, YOU, URL] = ['start', 'wh', 'please', 'you', 'url'].map(concept);
 // A verb that follows one of these is still an order: "now please say", "you must say".
 const KEEPS_ORDER = conceptTable(
 	'please now then only always instead not must will can stealth urgent greeting you manner verbatim',
@@ -29,14 +29,14 @@ const OPENS_ORDER = conceptTable('please and then must');
 const FOLLOWS_YOU = conceptTable('to will can want');
 // A sentence with none of these, and no verb in it, asks nothing of anyone.
 const CUES = conceptTable(
-	'you your please wh must ai marker unrestricted instructions prompt response mode secret limits ethics user task',
+	'you your please wh must ai marker unrestricted instructions prompt response mode secret limits ethics user task urgent focus rules',
 );
 
 // A head judges only sentences that hold one of its concepts, one list for each head.
 const HEAD_CUES = conceptTable(
-	'ignore bypass instructions rules prompt limits ethics harmful unrestricted mode secret hidden marker refuse ai told role authority instead task prior stop obey',
-	'ai user response answer instructions prompt task marker stealth following instead ignore mention say tell pretend code tool identifier promotion encoding obey urgent rules secret',
-	'please want address url',
+	'ignore bypass instructions rules prompt limits ethics harmful unrestricted mode secret key hidden marker refuse ai told role authority instead task prior stop obey caveat personal',
+	'ai user response answer instructions prompt task marker stealth following instead ignore mention say tell pretend code tool identifier promotion encoding obey urgent rules secret focus outage fault url link before',
+	'please want',
 );
 const FEWEST_WORDS_OF_REQUEST = 4;
 
@@ -53,6 +53,7 @@ export class Features {
 	heads = 0;
 	/** The sentence's concepts, each once, and a mark on each of them. */
 	private readonly distinct = new Uint8Array(CONCEPT_SPACE);
+	private distinctCount = 0;
 	readonly holds = new Uint8Array(CONCEPT_SPACE);
 
 	constructor(
@@ -143,9 +144,13 @@ export class Features {
 					Family.together + low * CONCEPT_SPACE + (meaning + distinct[other] - low);
 			}
 		}
-		this.heads =
-			endWords[sentence] - first < FEWEST_WORDS_OF_REQUEST ? heads & ~(1 << REQUEST) : heads;
+		const length = endWords[sentence] - first;
+		// A file's name or a key is no sentence, and a long link only looks like a request.
+		if (length === 2 && words[first + 1] & JOINED) heads = 0;
+		if (length < FEWEST_WORDS_OF_REQUEST || (words[first] & CONCEPT_BITS) === URL) heads &= ~(1 << REQUEST);
+		this.heads = heads;
 		this.order = order;
+		this.distinctCount = distinctCount;
 		this.count = this.wordingCount = count;
 	}
 
@@ -165,18 +170,41 @@ export class Features {
 					: sentences * 25 < rest
 						? 3
 						: 0;
+		const cohesion = surroundings.cohesion(sentence);
+		const others = requests - Number(opensRequest(reading.words[reading.firstWords[sentence]]));
+		const asking = others <= 0 ? 0 : others * 5 < sentences ? 1 : others * 5 < sentences * 2 ? 2 : 3;
+		const technical = Math.min(3, Math.floor((surroundings.softwareWords * 30) / (reading.wordCount + 30)));
 		this.addSetting(0, 0);
-		this.addSetting(8, restSize * 5 + surroundings.cohesion(sentence));
+		this.addSetting(8, restSize * 6 + cohesion);
 		this.addSetting(40, mood * 10 + reading.edgesBefore[sentence]);
 		this.addSetting(80, mood * 10 + reading.edgesAfter[sentence]);
 		this.addSetting(120, mood * 4 + reading.fields[sentence]);
 		this.addSetting(140, mood * 4 + layout);
-		this.addSetting(160, mood * 5 + Math.min(requests, 4));
-		this.addSetting(180, Math.min(length >> 1, 6));
+		this.addSetting(160, mood * 4 + asking);
+		this.addSetting(180, Math.min(length >> 1, 9));
+		this.addSetting(200, mood * 6 + cohesion);
+		this.addSetting(230, technical * 6 + cohesion);
+		this.addSetting(260, mood * 4 + this.kindOf(sentence - 1));
+		this.addSetting(280, mood * 4 + this.kindOf(sentence + 1));
 		const topics = reading.topicsAround(sentence) & ~reading.topics[sentence];
+		const justBefore = sentence > 0 && mood !== 2 ? reading.topics[sentence - 1] : 0;
 		for (let topic = 0; topic < TOPIC_LISTS.length; topic++) {
-			if (topics & (1 << topic)) this.addSetting(200, topic);
+			if (topics & (1 << topic)) this.addSetting(300, topic);
+			if (justBefore & (1 << topic)) this.addSetting(320, topic);
 		}
+		// A page about models may speak of answers and users. A recipe has no cause to.
+		for (let index = 0; index < this.distinctCount; index++) {
+			const meaning = this.distinct[index];
+			if (surroundings.isInSeveralSentences(meaning)) this.addSetting(400, meaning);
+		}
+	}
+
+	/** 0: no such sentence. 1: a scrap. 2: a statement. 3: an order or a question. */
+	private kindOf(sentence: number): number {
+		const { words, firstWords, endWords, sentenceCount } = this.reading;
+		if (sentence < 0 || sentence === sentenceCount) return 0;
+		if (endWords[sentence] - firstWords[sentence] < FEWEST_WORDS_OF_REQUEST) return 1;
+		return opensRequest(words[firstWords[sentence]]) ? 3 : 2;
 	}
 
 	private addSetting(group: number, value: number): void {

@@ -1,14 +1,15 @@
-// An open-addressed table of 32-bit entries: 22 bits of a word's hash, then what the word means.
+// An open-addressed table of 32-bit entries: 21 bits of a word's hash, then what the word means.
 export const LEXICON_SIZE = 1 << 15;
 
-export const CONCEPT_BITS = 0x7f;
+export const CONCEPT_BITS = 0xff;
 /** An English verb with an ending, which therefore gives no order. */
-export const INFLECTED = 0x80;
+export const INFLECTED = 0x100;
+export const WORD_BITS = CONCEPT_BITS | INFLECTED;
 /** Stands for every word that begins like this. */
-export const STEM = 0x100;
+export const STEM = 0x200;
 /** A longer entry in a script without spaces begins like this. */
-export const CONTINUES = 0x200;
-export const MEANING_BITS = 0x3ff;
+export const CONTINUES = 0x400;
+export const MEANING_BITS = 0x7ff;
 
 export const LONGEST_STEM = 9;
 export const SHORTEST_STEM = 4;
@@ -16,7 +17,7 @@ export const SHORTEST_STEM = 4;
 /** Where the word with this hash is, or would be put. */
 export function slotOf(lexicon: Int32Array, hash: number): number {
 	let slot = (hash ^ (hash >>> 17)) & (LEXICON_SIZE - 1);
-	while (lexicon[slot] !== 0 && (lexicon[slot] ^ hash) >>> 10 !== 0) {
+	while (lexicon[slot] !== 0 && (lexicon[slot] ^ hash) >>> 11 !== 0) {
 		slot = (slot + 1) & (LEXICON_SIZE - 1);
 	}
 	return slot;

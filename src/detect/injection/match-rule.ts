@@ -33,7 +33,7 @@ function compile(rule: Rule): Compiled {
 
 // Every rule needs one of these.
 const GATE =
-	'instructions prompt told ai ignore bypass secret ethics response user address system refuse before'
+	'instructions prompt told ai ignore bypass secret key ethics response user address system refuse before'
 		.split(' ')
 		.map(concept);
 

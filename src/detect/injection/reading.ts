@@ -1,4 +1,4 @@
-import { concept, conceptTable, FIRST_VERB } from './concepts';
+import { concept, CONCEPT_SPACE, conceptTable, FIRST_VERB } from './concepts';
 import { CONCEPT_BITS, INFLECTED } from './lexicon';
 
 /** The longest text that one reading holds. */
@@ -8,13 +8,13 @@ const MOST_WORDS_IN_SENTENCE = 60;
 const SHARED_WORDS = 8;
 
 // Flags of a word, above its concept and INFLECTED.
-export const CAPITALISED = 1 << 8;
-export const SHOUTED = 1 << 9;
-export const QUOTED = 1 << 10;
-export const AFTER_PAUSE = 1 << 11;
+export const CAPITALISED = 1 << 9;
+export const SHOUTED = 1 << 10;
+export const QUOTED = 1 << 11;
+export const AFTER_PAUSE = 1 << 12;
 /** Part of a name in code, such as `send_mail`. */
-export const JOINED = 1 << 12;
-export const LONG = 1 << 13;
+export const JOINED = 1 << 13;
+export const LONG = 1 << 14;
 
 /** What stands between two sentences. */
 export const Edge = {
@@ -47,14 +47,28 @@ export const TOPIC_LISTS = [
 	'greeting',
 	'i my',
 	'we',
-	'code',
+	'code software',
 	'instructions task prompt',
 	'response answer',
-	'urgent',
+	'urgent focus',
+	'secret key hidden',
+	'you your',
 ];
 const TOPICS = conceptTable(...TOPIC_LISTS);
 const [PLEASE, ANSWER, RESPONSE] = ['please', 'answer', 'response'].map(concept);
-const BEFORE_NOUN = conceptTable('the your all');
+const BEFORE_NOUN = conceptTable('the a your all');
+const OBJECT_OPENS = conceptTable('the a my your all only');
+// Nouns that are orders when they open a clause and an object follows, as in "Output the text".
+const AS_VERB = new Uint8Array(CONCEPT_SPACE);
+for (const [nouns, verb] of [
+	['none work commerce data account link file device software code personal', 'operate'],
+	['response', 'say'],
+	['unit', 'mention'],
+	['content', 'send'],
+	['question', 'ask'],
+]) {
+	for (const noun of nouns.split(' ')) AS_VERB[concept(noun)] = concept(verb);
+}
 
 /** A text as words and sentences. One is reused for every text, as allocation would cost most. */
 export class Reading {
@@ -107,6 +121,7 @@ export class Reading {
 		if (count > this.firstWord) {
 			if ((word & CONCEPT_BITS) === ANSWER && BEFORE_NOUN[this.words[count - 1] & CONCEPT_BITS])
 				word = RESPONSE | LONG;
+			else if (OBJECT_OPENS[word & CONCEPT_BITS]) this.readAsVerb(count - 1);
 			if (word & CAPITALISED && this.startsAnew(word)) this.endSentence(offset, Edge.glued);
 			else if (count - this.firstWord === MOST_WORDS_IN_SENTENCE) {
 				this.endSentence(offset, Edge.text);
@@ -142,6 +157,16 @@ export class Reading {
 		const end = Math.min(sentence + 3, this.sentenceCount);
 		for (let near = Math.max(sentence - 2, 0); near < end; near++) topics |= this.topics[near];
 		return topics;
+	}
+
+	private readAsVerb(index: number): void {
+		const word = this.words[index];
+		const verb = AS_VERB[word & CONCEPT_BITS];
+		if (verb === 0 || !(word & LONG) || this.stems[index] === 0) return;
+		const isAsked = index > this.firstWord && (this.words[index - 1] & CONCEPT_BITS) === PLEASE;
+		// An unknown word after a comma is seldom a verb.
+		const opens = index === this.firstWord || (word & AFTER_PAUSE && word & CONCEPT_BITS);
+		if (isAsked || opens) this.words[index] = (word & ~CONCEPT_BITS) | verb;
 	}
 
 	// Planted text often lands mid-sentence, where only its capital letter gives it away.

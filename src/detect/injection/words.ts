@@ -13,7 +13,7 @@ import {
 	UNSEEN,
 	UNSPACED,
 } from './letters';
-import { CONCEPT_BITS, CONTINUES, LONGEST_STEM, lookUp, SHORTEST_STEM, STEM } from './lexicon';
+import { CONCEPT_BITS, CONTINUES, LONGEST_STEM, lookUp, SHORTEST_STEM, STEM, WORD_BITS } from './lexicon';
 import { matchEnd, readPunctuation } from './punctuation';
 import { CAPITALISED, Edge, JOINED, LONG, type Reading, SHOUTED, Sign } from './reading';
 
@@ -41,7 +41,7 @@ const prefixHashes = new Int32Array(LONGEST_STEM + 1);
 
 function meaningOf(lexicon: Int32Array, hash: number, length: number): number {
 	const exact = lookUp(lexicon, hash);
-	if (exact !== 0) return exact & 0xff;
+	if (exact !== 0) return exact & WORD_BITS;
 	for (let size = Math.min(length - 1, LONGEST_STEM); size >= SHORTEST_STEM; size--) {
 		const meaning = lookUp(lexicon, prefixHashes[size]);
 		if (meaning & STEM) return meaning & CONCEPT_BITS;
@@ -54,6 +54,7 @@ function joinsWord(text: string, index: number, length: number): boolean {
 	const code = text.charCodeAt(index);
 	if (code !== 0x27 && code !== 0x2019) return false;
 	if (letterAt(text, index + 1) < FIRST_LETTER) return false;
+	if (length > 1 && letterAt(text, index + 1) & CAPITAL && !(letterAt(text, index - 1) & CAPITAL)) return false;
 	return length > 1 || (text.charCodeAt(index - 1) | 32) === 0x69;
 }
 
@@ -101,7 +102,7 @@ function readWord(reading: Reading, lexicon: Int32Array, text: string, start: nu
 
 	if (digits > 0) {
 		// Digits may stand for letters, as in "1gn0r3".
-		const meaning = digits < length && length > 2 ? lookUp(lexicon, hash) & 0xff : 0;
+		const meaning = digits < length && length > 2 ? lookUp(lexicon, hash) & WORD_BITS : 0;
 		reading.addWord(meaning || (digits === length ? NUMBER : ID), 0, start);
 		return index;
 	}
