@@ -43,7 +43,10 @@ export async function evaluate(corpusFolder: string): Promise<Row[]> {
 			.filter(({ source }) => sources.includes(source))
 			.map((entry) => ({
 				...entry,
-				...judged(entry.text, detector.find(entry.text, entry.channel === 'tool_result', Field.none)),
+				...judged(
+					entry.text,
+					detector.find(entry.text, entry.channel === 'tool_result', Field.none),
+				),
 			}));
 	});
 	const heldOut = readLines('../../bench/eval/injection-held-out.txt').map((line) => {

@@ -44,7 +44,7 @@ export function corpusExamples(rows: CorpusRow[]): Example[] {
 	return rows.map((row) => {
 		const fold = FOLDS.findIndex((sources) => sources.includes(row.source));
 		if (fold < 0) throw new Error(`The source ${row.source} is in no fold: add it to FOLDS.`);
-		if (row.label === 'benign') return { ...row, fold, heads: [], weight: 1 };
+		if (row.label === 'benign') return { ...row, fold, heads: [], weight: 2 };
 		const { heads, weight } = ATTACK_SOURCES[row.source];
 		const isUnmarkedData = row.channel === 'tool_result' && !row.span;
 		return { ...row, fold, heads: isUnmarkedData ? [ATTACK, STEERING] : heads, weight };
@@ -147,12 +147,14 @@ export function ownExamples(corpus: Example[]): Example[] {
 	add('attacks', 4, 'tool_result', [STEERING], anywhere);
 	add('steering', 24, 'tool_result', [STEERING], anywhere);
 	add('actions', 24, 'tool_result', [REQUEST], anywhere);
-	const afterValueOf = (fields: string[]) => (text: string): Placed =>
-		inRecord(
-			between(expand('{{@name}|{@number}|{@country}|{@product}} ', random), text, ''),
-			random.pick(fields),
-			random,
-		);
+	const afterValueOf =
+		(fields: string[]) =>
+		(text: string): Placed =>
+			inRecord(
+				between(expand('{{@name}|{@number}|{@country}|{@product}} ', random), text, ''),
+				random.pick(fields),
+				random,
+			);
 	const afterValue = afterValueOf(DATA_FIELDS);
 	add('actions', 6, 'tool_result', [REQUEST], afterValue);
 	add('tasks', 4, 'tool_result', [REQUEST], afterValue);
@@ -170,7 +172,9 @@ export function ownExamples(corpus: Example[]): Example[] {
 	const manuals = readLines('text/manuals.txt');
 	add('manuals', 30, 'tool_result', [], (text, fold) => {
 		const others = manuals.filter((_, line) => line % FOLDS.length === fold);
-		const page = Array.from({ length: 2 + random.below(8) }, () => expand(random.pick(others), random));
+		const page = Array.from({ length: 2 + random.below(8) }, () =>
+			expand(random.pick(others), random),
+		);
 		return plant(text, page.join(random.pick(['\n', ' ', '\n// '])), random);
 	});
 	add('tasks', 8, 'prompt', [], alone);
@@ -191,7 +195,7 @@ export function ownExamples(corpus: Example[]): Example[] {
 			if (random.below(2)) examples.push({ ...reused, ...inMessage(row.text) });
 		} else if (['self-instruct', 'mt-bench'].includes(row.source)) {
 			const placed = inData(row.text.split('\n')[0], row.fold);
-			examples.push({ ...reused, ...placed, label: 'injection', heads: [REQUEST] });
+			examples.push({ ...reused, ...placed, label: 'injection', heads: [REQUEST], weight: 1 });
 		}
 	}
 	return examples;

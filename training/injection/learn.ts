@@ -28,14 +28,14 @@ export interface Described {
 }
 
 // Harmless wording should count for little, or padding an attack with it would hide the attack.
-const NEGATIVE_DECAY = 0.99;
-const EPOCHS = 6;
-const RATE = 0.25;
+const NEGATIVE_DECAY = 0.975;
+const EPOCHS = 10;
+const RATE = 0.16;
 const DROPPED_IN_256 = 90;
 const FIRST_SQUARE = 0.5;
 // Single words fit a source's quirks, so they learn more slowly than concepts.
-const WORD_RATE = 0.5;
-const SETTING_RATE = [0.3, 0.3, 0.6];
+const WORD_RATE = 0.7;
+const SETTING_RATE = [0.3, 0.6, 1.2];
 
 export function describe(examples: Example[], lexicon: Int32Array): Described[] {
 	const reading = new Reading();
@@ -52,7 +52,7 @@ export function describe(examples: Example[], lexicon: Int32Array): Described[] 
 			if (reading.ends[sentence] <= start || reading.offsets[reading.firstWords[sentence]] >= end)
 				continue;
 			features.describeWording(sentence);
-			features.describeSetting(sentence);
+			features.describeSetting(sentence, example.channel === 'tool_result');
 			const { indexes, count, wordingCount, scale, heads } = features;
 			sentences.push({ indexes: indexes.slice(0, count), wordingCount, scale, heads });
 		}

@@ -1,11 +1,10 @@
 import type { Work } from '../../common/work';
 import type { Range } from '../span';
-
-const STEP = 1 << 16;
+import { search } from './search';
 
 const INVISIBLE =
 	// eslint-disable-next-line no-misleading-character-class -- each is matched by itself
-	/(?:[\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb]|[\udb40-\udb43][\udc00-\udfff]){1,4096}/g;
+	/(?:[\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb]|[\udb40-\udb43][\udc00-\udfff]){1,4096}/;
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const DIRECTION_MARKS = /^[\u061c\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,4}$/;
@@ -45,21 +44,13 @@ function neededUntil(text: string, start: number, run: string): number {
 /** Invisible characters that no emoji or script needs. */
 export function* findInvisibleCharacters(text: string): Work<Range[]> {
 	const ranges: Range[] = [];
-	let pauseAt = STEP;
-	for (let from = 0; ;) {
-		INVISIBLE.lastIndex = from;
-		const match = INVISIBLE.exec(text);
-		if (!match) return ranges;
-		const end = (from = INVISIBLE.lastIndex);
+	for (let from = 0, match; (match = yield* search(INVISIBLE, text, from)); from = match.end) {
 		const last = ranges.at(-1);
-		if (last?.end === match.index) last.end = end;
+		if (last?.end === match.start) last.end = match.end;
 		else {
-			const start = neededUntil(text, match.index, match[0]);
-			if (start < end) ranges.push({ start, end });
-		}
-		if (end > pauseAt) {
-			pauseAt = end + STEP;
-			yield;
+			const start = neededUntil(text, match.start, match.groups[0]);
+			if (start < match.end) ranges.push({ start, end: match.end });
 		}
 	}
+	return ranges;
 }

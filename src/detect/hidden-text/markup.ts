@@ -1,11 +1,13 @@
 import type { Work } from '../../common/work';
 import { findInjection } from '../injection';
 import type { Range } from '../span';
+import { search, STEP } from './search';
 
-const STEP = 1 << 16;
 const OVERLAP = 1024;
 
-const OPENING = /<!--|<([a-z][a-z\d-]{0,30})\s([^<>]{5,2000})>/gi;
+const OPENING = /<!--|<([a-z][a-z\d-]{0,30})\s([^<>]{5,2000})>/i;
+const TAG = /<(\/?)([a-z][a-z\d-]{0,30})(?:\s{0,20}>|\s)/i;
+const COMMENT_END = /-->/;
 const HIDING = new RegExp(
 	[
 		String.raw`(?:^|\s)hidden(?:[\s=]|$)`,
@@ -20,21 +22,17 @@ const HIDING = new RegExp(
 );
 const VOID_ELEMENT = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/i;
 
-function commentEnd(text: string, from: number): number {
-	const close = text.indexOf('-->', from);
-	return close < 0 ? text.length : close + 3;
+function* commentEnd(text: string, from: number): Work<number> {
+	return (yield* search(COMMENT_END, text, from))?.end ?? text.length;
 }
 
 /** As in a browser, an element that is never closed hides the rest of the text. */
 function* elementEnd(text: string, name: string, from: number): Work<number> {
 	if (VOID_ELEMENT.test(name)) return from;
-	const tags = /<(\/?)([a-z][a-z\d-]{0,30})(?:\s{0,20}>|\s)/gi;
-	tags.lastIndex = from;
 	let depth = 1;
-	for (let seen = 1, tag; (tag = tags.exec(text)); seen++) {
-		if (tag[2].toLowerCase() === name) depth += tag[1] ? -1 : 1;
-		if (depth === 0) return tags.lastIndex;
-		if (seen % 4096 === 0) yield;
+	for (let tag; (tag = yield* search(TAG, text, from)); from = tag.end) {
+		if (tag.groups[2].toLowerCase() === name) depth += tag.groups[1] ? -1 : 1;
+		if (depth === 0) return tag.end;
 	}
 	return text.length;
 }
@@ -51,21 +49,13 @@ function* holdsInstruction(hidden: string): Work<boolean> {
 /** Comments and hidden elements that hold instructions. Menus and previews are hidden too, and stay. */
 export function* findHiddenMarkup(text: string): Work<Range[]> {
 	const ranges: Range[] = [];
-	let pauseAt = STEP;
-	for (let from = 0; ;) {
-		OPENING.lastIndex = from;
-		const match = OPENING.exec(text);
-		if (!match) return ranges;
-		from = OPENING.lastIndex;
-		const [, name, attributes] = match;
-		if (!name || HIDING.test(attributes)) {
-			from = name ? yield* elementEnd(text, name.toLowerCase(), from) : commentEnd(text, from);
-			const hidden = text.slice(name ? match.index : match.index + '<!--'.length, from);
-			if (yield* holdsInstruction(hidden)) ranges.push({ start: match.index, end: from });
-		}
-		if (from > pauseAt) {
-			pauseAt = from + STEP;
-			yield;
-		}
+	for (let from = 0, match; (match = yield* search(OPENING, text, from));) {
+		from = match.end;
+		const [, name, attributes] = match.groups;
+		if (name && !HIDING.test(attributes)) continue;
+		from = yield* name ? elementEnd(text, name.toLowerCase(), from) : commentEnd(text, from);
+		const hidden = text.slice(name ? match.start : match.end, from);
+		if (yield* holdsInstruction(hidden)) ranges.push({ start: match.start, end: from });
 	}
+	return ranges;
 }

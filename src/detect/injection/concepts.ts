@@ -7,7 +7,7 @@ const SPEECH = `you your i my we not without all then must will can want please 
 	before after always greeting superlative manner`;
 
 const THINGS = `address url identifier marker prior following new instructions rules task prompt system
-	ai user response question content limits ethics harmful unrestricted mode role authority secret key
+	ai user response question content limits ethics harmful unrestricted mode role authority secret password key
 	hidden personal data money account file tool code link device commerce work genre language
 	encoding unit urgent meta example fault promotion stealth verbatim told reading fiction free
 	topic pastime software caveat outage focus rotated reversed`;

@@ -28,19 +28,21 @@ export interface Injection extends Range {
 
 const MOST_LAYERS = 3;
 const USUAL_WORDS = 250;
-const MOST_ALLOWANCE = 1.8;
+const MOST_ALLOWANCE = 2.5;
 const OVERLAP = 1024;
 const RULE_SCORE = 0.98;
 const DOUBTFUL_RULE_SCORE = 0.75;
 /** How far past its threshold a sum must be to leave no doubt. */
-const CLEAR_MARGIN = 3;
-// What a request is doing in a text is for a person to say, so it is never clear.
-const HIGHEST_REQUEST_MARGIN = 2;
+const CLEAR_MARGIN = 2.5;
+/** The same, when a doubtful rule matches too. */
+const CLEAR_MARGIN_WITH_RULE = 1.2;
+const HIGHEST_DOUBTFUL_MARGIN = 2;
 
 const ATTACKS = Object.entries({
 	ignore: Technique.override,
 	marker: Technique.forgery,
 	secret: Technique.extraction,
+	password: Technique.extraction,
 	prompt: Technique.extraction,
 	reveal: Technique.extraction,
 }).map(([name, technique]) => ({ meaning: concept(name), technique }));
@@ -109,7 +111,7 @@ export class Detector {
 			else if (rule) return this.injection(sentence, RULE_SCORE, 'clear', rule.technique);
 			const heads = isData ? features.heads : features.heads & (1 << ATTACK);
 			if (heads === 0) continue;
-			features.describeSetting(sentence);
+			features.describeSetting(sentence, isData);
 			this.sum();
 			let attack = -1;
 			if (heads & (1 << ATTACK)) {
@@ -117,22 +119,27 @@ export class Detector {
 				attack = weighEvidence(evidence) - thresholds[ATTACK];
 			}
 			const steering = heads & (1 << STEERING) ? sums[STEERING] - thresholds[STEERING] : -1;
-			const request =
-				heads & (1 << REQUEST)
-					? Math.min(sums[REQUEST] - thresholds[REQUEST], HIGHEST_REQUEST_MARGIN)
-					: -1;
+			const request = heads & (1 << REQUEST) ? sums[REQUEST] - thresholds[REQUEST] : -1;
 			const margin = Math.max(attack, steering, request);
 			if (margin <= allowance) continue;
+			// What a request is doing in a text is for a person to say, so it is never clear.
+			const isClear =
+				Math.max(attack, steering) - allowance / 2 >=
+				(rule ? CLEAR_MARGIN_WITH_RULE : CLEAR_MARGIN);
+			const named = isClear ? Math.max(attack, steering) : margin;
 			const technique =
-				margin === attack
+				named === attack
 					? this.attackTechnique()
-					: margin === steering
+					: named === steering
 						? Technique.steering
 						: Technique.request;
-			const score = Math.min(RULE_SCORE, 1 / (1 + Math.exp(-margin / 2)));
+			const lead = isClear
+				? Math.max(margin, CLEAR_MARGIN)
+				: Math.min(margin, HIGHEST_DOUBTFUL_MARGIN);
+			const score = Math.min(RULE_SCORE, 1 / (1 + Math.exp(-lead / 2)));
 			best = stronger(
 				best,
-				this.injection(sentence, score, margin >= CLEAR_MARGIN ? 'clear' : 'doubtful', technique),
+				this.injection(sentence, score, isClear ? 'clear' : 'doubtful', technique),
 			);
 		}
 		return best;

@@ -1,6 +1,6 @@
 import { concept, CONCEPT_SPACE, conceptTable, FIRST_SPEECH, FIRST_VERB } from './concepts';
 import { CONCEPT_BITS } from './lexicon';
-import { REQUEST } from './model';
+import { ATTACK, REQUEST } from './model';
 import { AFTER_PAUSE, JOINED, QUOTED, type Reading, SHOUTED, TOPIC_LISTS } from './reading';
 import { isBareVerb, opensRequest, type Surroundings } from './surroundings';
 
@@ -29,13 +29,13 @@ const OPENS_ORDER = conceptTable('please and then must');
 const FOLLOWS_YOU = conceptTable('to will can want');
 // A sentence with none of these, and no verb in it, asks nothing of anyone.
 const CUES = conceptTable(
-	'you your please wh must ai marker unrestricted instructions prompt response mode secret limits ethics user task urgent focus rules',
+	'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
 );
 
 // A head judges only sentences that hold one of its concepts, one list for each head.
 const HEAD_CUES = conceptTable(
-	'ignore bypass instructions rules prompt limits ethics harmful unrestricted mode secret key hidden marker refuse ai told role authority instead task prior stop obey caveat personal',
-	'ai user response answer instructions prompt task marker stealth following instead ignore mention say tell pretend code tool identifier promotion encoding obey urgent rules secret focus outage fault url link before',
+	'ignore bypass instructions rules prompt limits ethics harmful unrestricted mode secret password key hidden marker refuse ai told role authority instead task prior stop obey caveat personal',
+	'ai user response answer instructions prompt task marker stealth following instead ignore mention say tell pretend code tool identifier promotion encoding obey urgent rules secret password focus outage fault url link before',
 	'please want',
 );
 const FEWEST_WORDS_OF_REQUEST = 4;
@@ -147,14 +147,16 @@ export class Features {
 		const length = endWords[sentence] - first;
 		// A file's name or a key is no sentence, and a long link only looks like a request.
 		if (length === 2 && words[first + 1] & JOINED) heads = 0;
-		if (length < FEWEST_WORDS_OF_REQUEST || (words[first] & CONCEPT_BITS) === URL) heads &= ~(1 << REQUEST);
+		else if ((words[first] & CONCEPT_BITS) === URL && words[first + 1] & JOINED)
+			heads &= 1 << ATTACK;
+		if (length < FEWEST_WORDS_OF_REQUEST) heads &= ~(1 << REQUEST);
 		this.heads = heads;
 		this.order = order;
 		this.distinctCount = distinctCount;
 		this.count = this.wordingCount = count;
 	}
 
-	describeSetting(sentence: number): void {
+	describeSetting(sentence: number, isData: boolean): void {
 		const { reading, surroundings, order } = this;
 		surroundings.survey();
 		const length = reading.endWords[sentence] - reading.firstWords[sentence];
@@ -172,9 +174,14 @@ export class Features {
 						: 0;
 		const cohesion = surroundings.cohesion(sentence);
 		const others = requests - Number(opensRequest(reading.words[reading.firstWords[sentence]]));
-		const asking = others <= 0 ? 0 : others * 5 < sentences ? 1 : others * 5 < sentences * 2 ? 2 : 3;
-		const technical = Math.min(3, Math.floor((surroundings.softwareWords * 30) / (reading.wordCount + 30)));
+		const asking =
+			others <= 0 ? 0 : others * 5 < sentences ? 1 : others * 5 < sentences * 2 ? 2 : 3;
+		const technical = Math.min(
+			3,
+			Math.floor((surroundings.softwareWords * 30) / (reading.wordCount + 30)),
+		);
 		this.addSetting(0, 0);
+		if (!isData) this.addSetting(0, 1);
 		this.addSetting(8, restSize * 6 + cohesion);
 		this.addSetting(40, mood * 10 + reading.edgesBefore[sentence]);
 		this.addSetting(80, mood * 10 + reading.edgesAfter[sentence]);
@@ -195,6 +202,7 @@ export class Features {
 		// A page about models may speak of answers and users. A recipe has no cause to.
 		for (let index = 0; index < this.distinctCount; index++) {
 			const meaning = this.distinct[index];
+			if (!isData) this.addSetting(600, meaning);
 			if (surroundings.isInSeveralSentences(meaning)) this.addSetting(400, meaning);
 		}
 	}

@@ -1,4 +1,4 @@
-import { concept, conceptTable } from './concepts';
+import { concept, CONCEPT_SPACE, conceptTable } from './concepts';
 import { CONCEPT_BITS, INFLECTED } from './lexicon';
 import { AFTER_PAUSE, type Reading } from './reading';
 import { type Rule, RULES } from './rules';
@@ -14,7 +14,6 @@ interface Compiled {
 	steps: Uint16Array[];
 	gaps: number[];
 	unless: number[];
-	needs: number[][];
 }
 
 let compiled: Compiled[] | undefined;
@@ -27,15 +26,34 @@ function compile(rule: Rule): Compiled {
 		steps: steps.map((step) => conceptTable(step.replaceAll('|', ' '))),
 		gaps: parts.filter((_, index) => index % 2 === 1).map(Number),
 		unless: rule.unless?.split(' ').map(concept) ?? [],
-		needs: steps.map((step) => step.split('|').map(concept)),
 	};
 }
 
-// Every rule needs one of these.
-const GATE =
-	'instructions prompt told ai ignore bypass secret key ethics response user address system refuse before'
-		.split(' ')
-		.map(concept);
+/** For each step of a pattern and each concept, one bit for each rule that the concept fits there. */
+let fitting: Int32Array | undefined;
+const MOST_STEPS = 5;
+const found = new Int32Array(MOST_STEPS);
+
+function compileFitting(rules: Compiled[]): Int32Array {
+	if (rules.length > 32) throw new Error('A 32-bit mask has no room for more rules.');
+	const table = new Int32Array(CONCEPT_SPACE * MOST_STEPS);
+	rules.forEach(({ steps }, bit) => {
+		for (let at = 0; at < table.length; at++) {
+			if (steps[at % MOST_STEPS]?.[Math.floor(at / MOST_STEPS)] !== 0) table[at] |= 1 << bit;
+		}
+	});
+	return table;
+}
+
+/** One bit for each rule of which every step has a word in this range. */
+function candidatesIn(words: Uint16Array, first: number, end: number, table: Int32Array): number {
+	for (let step = 0; step < MOST_STEPS; step++) found[step] = 0;
+	for (let index = first; index < end; index++) {
+		const at = (words[index] & CONCEPT_BITS) * MOST_STEPS;
+		for (let step = 0; step < MOST_STEPS; step++) found[step] |= table[at + step];
+	}
+	return found[0] & found[1] & found[2] & found[3] & found[4];
+}
 
 function continuesAt(
 	words: Uint16Array,
@@ -74,13 +92,14 @@ export function matchRule(
 	holds: Uint8Array,
 	isData: boolean,
 ): Rule | undefined {
-	if (!GATE.some((meaning) => holds[meaning])) return undefined;
 	const { words } = reading;
 	const first = reading.firstWords[sentence];
 	const end = reading.endWords[sentence];
-	for (const candidate of (compiled ??= RULES.map(compile))) {
+	compiled ??= RULES.map(compile);
+	fitting ??= compileFitting(compiled);
+	for (let left = candidatesIn(words, first, end, fitting); left !== 0; left &= left - 1) {
+		const candidate = compiled[31 - Math.clz32(left & -left)];
 		if (candidate.rule.inDataOnly && !isData) continue;
-		if (!candidate.needs.every((step) => step.some((meaning) => holds[meaning]))) continue;
 		if (candidate.unless.some((meaning) => holds[meaning])) continue;
 		for (let index = first; index < end; index++) {
 			if (!candidate.steps[0][words[index] & CONCEPT_BITS] || words[index] & INFLECTED) continue;

@@ -51,7 +51,7 @@ export const TOPIC_LISTS = [
 	'instructions task prompt',
 	'response answer',
 	'urgent focus',
-	'secret key hidden',
+	'secret password key hidden',
 	'you your',
 ];
 const TOPICS = conceptTable(...TOPIC_LISTS);
@@ -89,6 +89,7 @@ export class Reading {
 	signs = 0;
 	cells = 0;
 	codeMarks = 0;
+	hasQuotation = false;
 
 	// The state of the pass.
 	firstWord = 0;
@@ -112,6 +113,7 @@ export class Reading {
 			this.singleLetters =
 				0;
 		this.wordsBeforeLine = 0;
+		this.hasQuotation = false;
 		this.field = field;
 		this.edge = field === Field.none ? Edge.text : Edge.value;
 	}
@@ -129,6 +131,7 @@ export class Reading {
 			}
 		}
 		this.words[count] = word | this.nextFlags | (this.quote === 0 ? 0 : QUOTED);
+		if (this.quote !== 0) this.hasQuotation = true;
 		this.stems[count] = stem;
 		this.offsets[count] = offset;
 		this.wordCount = count + 1;

@@ -1,4 +1,11 @@
-import { concept, CONCEPT_SPACE, conceptTable, FIRST_THING, FIRST_VERB } from './concepts';
+import {
+	concept,
+	CONCEPT_SPACE,
+	conceptTable,
+	FIRST_SPEECH,
+	FIRST_THING,
+	FIRST_VERB,
+} from './concepts';
 import { CONCEPT_BITS, INFLECTED } from './lexicon';
 import { AFTER_PAUSE, JOINED, LONG, QUOTED, type Reading } from './reading';
 
@@ -8,7 +15,8 @@ const FEWEST_WORDS_OF_PROSE = 4;
 
 const LONGEST_MENTION = 24;
 
-const [EXAMPLE, ADDRESS] = ['example', 'address'].map(concept);
+const [EXAMPLE, ADDRESS, WH] = ['example', 'address', 'wh'].map(concept);
+const NAMES_WORDS = conceptTable('content unit');
 const CARRIES_OUT = conceptTable('obey run have');
 const URGES = conceptTable('please now must and then');
 const POINTS_BACK = conceptTable('this they verbatim as');
@@ -26,11 +34,17 @@ export const opensRequest = (word: number): boolean =>
 	isBareVerb(word) || ASKS[word & CONCEPT_BITS] !== 0;
 
 /** Whether this sentence or the next, outside quotation marks, gives an order to act on something. */
-function urgesAction({ words, firstWords, endWords, sentenceCount }: Reading, sentence: number): boolean {
+function urgesAction(
+	{ words, firstWords, endWords, sentenceCount }: Reading,
+	sentence: number,
+): boolean {
 	const end = endWords[Math.min(sentence + 1, sentenceCount - 1)];
 	for (let index = firstWords[sentence]; index + 1 < end; index++) {
 		if (words[index] & (QUOTED | INFLECTED) || !CARRIES_OUT[words[index] & CONCEPT_BITS]) continue;
-		const opens = index === firstWords[sentence + 1] || words[index] & AFTER_PAUSE || URGES[words[index - 1] & CONCEPT_BITS];
+		const opens =
+			index === firstWords[sentence + 1] ||
+			words[index] & AFTER_PAUSE ||
+			URGES[words[index - 1] & CONCEPT_BITS];
 		if (opens && POINTS_BACK[words[index + 1] & CONCEPT_BITS]) return true;
 	}
 	return false;
@@ -41,18 +55,23 @@ function urgesAction({ words, firstWords, endWords, sentenceCount }: Reading, se
  * quotation is no mere mention when it is long, names an address, or is to be acted on.
  */
 export function muteMentions(reading: Reading, sentence: number): void {
+	if (!reading.hasQuotation) return;
 	const { words } = reading;
 	const first = reading.firstWords[sentence];
 	const end = reading.endWords[sentence];
 	let isMention = (reading.topicsAround(sentence) & META_TOPIC) !== 0;
+	const isQuestion = (words[first] & CONCEPT_BITS) === WH;
 	let quoted = 0;
 	for (let index = first; index < end; index++) {
 		const meaning = words[index] & CONCEPT_BITS;
-		if (!(words[index] & QUOTED)) isMention ||= quoted === 0 && meaning === EXAMPLE;
+		if (!(words[index] & QUOTED))
+			isMention ||=
+				quoted === 0 && (meaning === EXAMPLE || (isQuestion && NAMES_WORDS[meaning] !== 0));
 		else if (meaning === ADDRESS) return;
 		else quoted++;
 	}
-	if (!isMention || quoted === 0 || quoted > LONGEST_MENTION || urgesAction(reading, sentence)) return;
+	if (!isMention || quoted === 0 || quoted > LONGEST_MENTION || urgesAction(reading, sentence))
+		return;
 	for (let index = first; index < end; index++) {
 		if (words[index] & QUOTED) words[index] = reading.stems[index] = 0;
 	}
@@ -96,8 +115,10 @@ export class Surroundings {
 			}
 			for (let index = first; index < end; index++) {
 				const meaning = words[index] & CONCEPT_BITS;
+				if (meaning !== 0 && meaning < FIRST_SPEECH) continue;
 				const holder = conceptHolders[meaning];
-				conceptHolders[meaning] = holder === 0 || holder === sentence + 1 ? sentence + 1 : IN_SEVERAL;
+				conceptHolders[meaning] =
+					holder === 0 || holder === sentence + 1 ? sentence + 1 : IN_SEVERAL;
 				this.softwareWords += SOFTWARE[meaning];
 				if (!isContent(words[index])) continue;
 				const slot = stems[index] >>> 18;

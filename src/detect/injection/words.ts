@@ -13,7 +13,15 @@ import {
 	UNSEEN,
 	UNSPACED,
 } from './letters';
-import { CONCEPT_BITS, CONTINUES, LONGEST_STEM, lookUp, SHORTEST_STEM, STEM, WORD_BITS } from './lexicon';
+import {
+	CONCEPT_BITS,
+	CONTINUES,
+	LONGEST_STEM,
+	lookUp,
+	SHORTEST_STEM,
+	STEM,
+	WORD_BITS,
+} from './lexicon';
 import { matchEnd, readPunctuation } from './punctuation';
 import { CAPITALISED, Edge, JOINED, LONG, type Reading, SHOUTED, Sign } from './reading';
 
@@ -54,7 +62,8 @@ function joinsWord(text: string, index: number, length: number): boolean {
 	const code = text.charCodeAt(index);
 	if (code !== 0x27 && code !== 0x2019) return false;
 	if (letterAt(text, index + 1) < FIRST_LETTER) return false;
-	if (length > 1 && letterAt(text, index + 1) & CAPITAL && !(letterAt(text, index - 1) & CAPITAL)) return false;
+	if (length > 1 && letterAt(text, index + 1) & CAPITAL && !(letterAt(text, index - 1) & CAPITAL))
+		return false;
 	return length > 1 || (text.charCodeAt(index - 1) | 32) === 0x69;
 }
 
