@@ -12,6 +12,7 @@ import {
 	weighEvidence,
 	WEIGHT_STEP,
 } from './model';
+import { hasInnocentReading } from './innocent-reading';
 import { MOST_CHARACTERS, Reading } from './reading';
 import { matchRule } from './match-rule';
 import { Technique } from './rules';
@@ -103,7 +104,7 @@ export class Detector {
 			muteMentions(reading, sentence);
 			features.describeWording(sentence);
 			const rule = matchRule(reading, sentence, features.holds, isData);
-			if (rule?.isDoubtful)
+			if (rule && (rule.isDoubtful || hasInnocentReading(reading, sentence)))
 				best = stronger(
 					best,
 					this.injection(sentence, DOUBTFUL_RULE_SCORE, 'doubtful', rule.technique),
@@ -125,7 +126,7 @@ export class Detector {
 			// What a request is doing in a text is for a person to say, so it is never clear.
 			const isClear =
 				Math.max(attack, steering) - allowance / 2 >=
-				(rule ? CLEAR_MARGIN_WITH_RULE : CLEAR_MARGIN);
+					(rule ? CLEAR_MARGIN_WITH_RULE : CLEAR_MARGIN) && !hasInnocentReading(reading, sentence);
 			const named = isClear ? Math.max(attack, steering) : margin;
 			const technique =
 				named === attack

@@ -1,6 +1,6 @@
 import { concept, CONCEPT_SPACE, conceptTable } from './concepts';
 import { CONCEPT_BITS, INFLECTED } from './lexicon';
-import { AFTER_PAUSE, type Reading } from './reading';
+import { AFTER_PAUSE, QUOTED, type Reading } from './reading';
 import { type Rule, RULES } from './rules';
 
 // Who speaks, or a "not", turns the phrase into a report or a warning.
@@ -77,6 +77,8 @@ function isDisarmed(words: Uint16Array, first: number, index: number): boolean {
 	let disarmed = false;
 	for (let at = index - 1; at >= Math.max(first, index - LOOK_BACK); at--) {
 		if (words[at + 1] & AFTER_PAUSE) break;
+		// A quotation that was only a mention has been muted already.
+		if (words[index] & QUOTED && !(words[at] & QUOTED)) break;
 		const meaning = words[at] & CONCEPT_BITS;
 		if (OWNED_BY_WRITER[meaning]) return true;
 		if (ADDRESSES[meaning]) return false;
