@@ -50,6 +50,10 @@ export class Service {
 			.then(() => void (this.running = false));
 	}
 
+	get pid(): number {
+		return this.child.pid!;
+	}
+
 	/** Waits until the log matches. If it never does, the process is ended and its log quoted. */
 	async printed(pattern: RegExp): Promise<this> {
 		const settled = () => pattern.test(this.log) || !this.running;

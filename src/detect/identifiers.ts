@@ -11,8 +11,9 @@ const MIN_DIGITS = 6;
 // An account or phone number is known by its end, with or without a country or bank prefix.
 const KEPT_DIGITS = 8;
 
-// Only a word with one of these can be an identifier.
-const CLUE = /[@#]|\.[A-Za-z]{2}|tok_|\d(?:[ .)(/-]{0,2}\d){5}|[A-Za-z][-_]?\d|\d[-_]?[A-Za-z]/g;
+// Only a word with one of these can be an identifier. It begins with a rare character, which keeps the search quick.
+const CLUE =
+	/[@#._\d](?:(?<=[@#]|tok_)|(?<=\.)[A-Za-z]{2}|(?<=\d)(?:(?:[ .)(/-]{0,2}\d){5}|[-_]?[A-Za-z]|(?<=[A-Za-z][-_]?\d)))/g;
 const IS_SEPARATOR = new Uint8Array(128);
 for (const character of ' \t\r\n\f\v"\'`<>()[]{}|\\^*,;') IS_SEPARATOR[character.charCodeAt(0)] = 1;
 

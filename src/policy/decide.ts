@@ -91,7 +91,12 @@ function bindingFindings(
 	return findings;
 }
 
-function policyFindings(event: FirewallEvent, facts: Facts, { layers }: Policy): Finding[] {
+function policyFindings(
+	event: FirewallEvent,
+	facts: Facts,
+	{ layers, isBuiltinOnly }: Policy,
+): Finding[] {
+	if (isBuiltinOnly) return builtinFindings(event, facts);
 	const sectionsOf = layers.map(({ sections }) =>
 		sections.filter(({ appliesTo }) => appliesTo(event.agent ?? '')),
 	);

@@ -37,6 +37,8 @@ export interface Layer {
 export interface Policy {
 	mode: 'enforce' | 'observe';
 	layers: Layer[];
+	/** No document adds to the built-in rules or changes them, so the layers can be skipped. */
+	isBuiltinOnly: boolean;
 	patterns: { type: string; find(text: string): Range[] }[];
 	leaveAlone: string[];
 	tokenLifeMs: number;
@@ -57,6 +59,10 @@ export async function compilePolicy(documents: PolicyDocument[]): Promise<Policy
 	return {
 		mode: modes.length && !modes.includes('enforce') ? 'observe' : 'enforce',
 		layers: await Promise.all(documents.map(compileLayer)),
+		isBuiltinOnly: documents.every(
+			({ builtin, rules, tools, hosts, agents, exceptions }) =>
+				!(builtin ?? rules ?? tools ?? hosts ?? agents ?? exceptions),
+		),
 		patterns: await Promise.all(
 			all(({ data }) => data?.patterns).map(async ({ type, pattern }) => ({
 				type: tokenLabel(type),
