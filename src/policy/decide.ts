@@ -130,7 +130,9 @@ function policyFindings(
 			const own = listFindings(section, event, facts);
 			for (const rule of section.rules) {
 				if (rule.kinds.has(event.kind))
-					own.push(...customFinding(rule, (variables ??= variablesOf(event, facts, builtin))));
+					own.push(
+						...customFinding(rule, (variables ??= variablesOf(event, facts, builtin)), facts),
+					);
 			}
 			if (own.length)
 				findings.push(...own.filter((finding) => !excused(finding, layers.slice(0, index + 1))));
@@ -184,8 +186,9 @@ function listFindings(
 function customFinding(
 	{ id, action, severity, condition, reason = `The rule ${id} matched.` }: CustomRule,
 	variables: Variables,
+	{ safePath }: Facts,
 ): Finding[] {
-	const result = condition(variables);
+	const result = condition(variables, safePath);
 	// A rule that would stop something must not be escaped by breaking it.
 	if (result === false || (result !== true && action === 'allow')) return [];
 	const why =

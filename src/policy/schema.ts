@@ -1,6 +1,7 @@
 import { z } from 'zod/v4';
 import { EVENT_KINDS } from './event';
 import { eventSchema } from './event-schema';
+import { suggestion } from './nearest';
 import { BUILTIN_RULE_IDS } from './rules';
 
 const text = z.string().trim().min(1, 'must not be empty');
@@ -47,7 +48,7 @@ const section = {
 				context.addIssue({
 					code: 'custom',
 					path: [id],
-					message: 'is not a built-in rule; docs/rules.md lists them',
+					message: `is not a built-in rule (${suggestion(id, BUILTIN_RULE_IDS, 'docs/rules.md lists them')})`,
 				});
 			}
 		})

@@ -48,6 +48,43 @@ describe('conditions', () => {
 		expect(reason).not.toContain('marker');
 	});
 
+	test.each([
+		['args.ammount > 5', { amount: 900 }, '; the nearest field is args.amount)'],
+		['args["order_id"] == 5', { orderId: 900 }, '; the nearest field is args.orderId)'],
+		['args.amount > 5', { order: { amount: 900 } }, '; the nearest field is args.order.amount)'],
+		['args.rows.all(r, r.prize > 5)', { rows: [{ price: 900 }] }, ' is args.rows[0].price)'],
+		['args.amount > 5', { 'noor@example.com': { amount: 900 } }, ' is args.*.amount)'],
+		['args.amount > 5', { customer: 900 }, '(args.amount is missing)'],
+		['args.rows[1] > 5', { rows: [900] }, '(args.rows[1] is missing)'],
+	])('%s on %j names the nearest field, and no value', async (when, args, words) => {
+		const { reason } = await judge(rule(when), call(args));
+		expect(reason).toContain(words);
+		expect(reason).not.toMatch(/900|noor/);
+	});
+
+	test.each([
+		['actions.exists(a, a.programm == "rm")', 'programm', 'program'],
+		['actions.exists(a, has(a.hots))', 'hots', 'host'],
+		['actions.exists(a, a["URL"] != "")', 'URL', 'url'],
+		['actions[0].?comand.orValue("") == "ls"', 'comand', 'command'],
+		['findings.filter(f, f.rule != "").all(g, g.data_class == "")', 'data_class', 'dataClass'],
+		['finding.size() > 0', 'finding', 'findings'],
+		['kind == "toolcall"', 'toolcall', 'tool_call'],
+		['actions.exists(a, a.type in ["sql", "shel"])', 'shel', 'shell'],
+		['findings.exists(f, "finacial" == f.dataClass)', 'finacial', 'financial'],
+	])('%s is refused with its line and the nearest name', async (when, wrong, right) => {
+		const text = `rules:\n  - id: own\n    when: '${when}'\n    action: block`;
+		await expect(parsePolicy(text)).rejects.toThrow(
+			new RegExp(`line 3: rules.0.when has "${wrong}", .* \\(the nearest is "${right}"\\)`),
+		);
+	});
+
+	test('a name with none near it is refused with all the right ones', async () => {
+		await expect(parsePolicy(rule('actions.exists(a, a.executable == "rm")'))).rejects.toThrow(
+			'not a field of actions (choose from type, command, program,',
+		);
+	});
+
 	test('a rule applies to calls and steps unless it names other kinds', async () => {
 		const kinds = ['prompt', 'tool_call', 'workflow_step', 'tool_result', 'tokenize'];
 		const blocked = async (more) =>
@@ -138,7 +175,10 @@ describe('settings', () => {
 			'rules:\n  - id: a\n    when: tool ==\n    action: block',
 			/line 3: rules.0.when is not a valid condition/,
 		],
-		['rules:\n  - id: a\n    when: amount > 1\n    action: block', /Unknown variable: amount/],
+		[
+			'rules:\n  - id: a\n    when: amount > 1\n    action: block',
+			/not a variable .*write args\.amount/,
+		],
 		['rules:\n  - id: a\n    when: !has(args.id)\n    action: block', /must be put in quotes/],
 		['rules:\n  - id: a\n    action: block', /line 2: rules.0.when is missing/],
 		['builtin:\n  git-force-psh: off', /line 2: builtin.git-force-psh is not a built-in rule/],
