@@ -81,15 +81,33 @@ async function measure(empty: Read, full: Read, reviewId: string): Promise<void>
 	const rows = [];
 	for (const name of PAGES) {
 		const page = name.replace('ID', reviewId);
-		const first = await timed(() => full(page));
+		const [firstEmpty, first] = [await timed(() => empty(page)), await timed(() => full(page))];
 		const times = await sideBySide(
 			{ empty: () => timed(() => empty(page)), full: () => timed(() => full(page)) },
 			{ rounds: 31, warmUp: 10 },
 		);
 		const figures = [times.empty, times.full].map(duration);
-		rows.push([`\`/${name}\``, ...figures, times.full / times.empty, duration(first)]);
+		const firsts = [firstEmpty, first].map(duration);
+		rows.push([
+			`\`/${name}\``,
+			...figures,
+			times.full / times.empty,
+			...firsts,
+			first / times.empty,
+		]);
 	}
 	console.log('Median time of a page over HTTP. Full: a million records and a million tokens.\n');
-	printTable(['Page', 'Empty', 'Full', 'Times slower', 'First view, full'], rows);
+	printTable(
+		[
+			'Page',
+			'Empty',
+			'Full',
+			'Times slower',
+			'First view, empty',
+			'First view, full',
+			'Times the empty median',
+		],
+		rows,
+	);
 	console.log(`The first check of the whole chain took ${duration(verifying)}, in the background.`);
 }

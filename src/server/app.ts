@@ -75,9 +75,13 @@ export function createApp(firewall: Firewall, { rateLimit, onFault }: AppOptions
 		);
 	}
 
+	function logIfFault(error: FirewallError): void {
+		if (SERVER_FAULTS.has(error.code)) onFault(error);
+	}
+
 	function refuse(cause: unknown): Response {
 		const error = toFirewallError(cause);
-		if (SERVER_FAULTS.has(error.code)) onFault(error);
+		logIfFault(error);
 		return errorResponse(error);
 	}
 
@@ -93,7 +97,7 @@ export function createApp(firewall: Firewall, { rateLimit, onFault }: AppOptions
 	let document: object | undefined;
 	app.get('/openapi.json', () => jsonResponse((document ??= openApiDocument(ROUTES))));
 	app.get('/metrics', () => metrics.page());
-	app.route('/', createDashboard(firewall));
+	app.route('/', createDashboard(firewall, logIfFault));
 	app.notFound(() =>
 		errorResponse(
 			new FirewallError('not_found', 'No route has this method and path. See /openapi.json.'),

@@ -2,6 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { toFirewallError } from '../../common/errors';
 import type { Checkpoint } from '../../firewall/trail/chain';
 import type { Trail } from '../../firewall/trail/trail';
+import type { ErrorListener } from './context';
 
 const FULL_CHECK_EVERY_MS = 6 * 3_600_000;
 const PATIENCE_MS = 50;
@@ -18,7 +19,10 @@ export class ChainWatch {
 	private checkedInFullAt = 0;
 	private running?: Promise<void>;
 
-	constructor(private readonly trail: Trail) {}
+	constructor(
+		private readonly trail: Trail,
+		private readonly onError: ErrorListener,
+	) {}
 
 	async status(): Promise<ChainStatus> {
 		const due = Date.now() - this.checkedInFullAt > FULL_CHECK_EVERY_MS;
@@ -53,8 +57,10 @@ export class ChainWatch {
 			this.known = checkpoint
 				? { state: 'whole', lastRecord: checkpoint.seq, checkedInFullAt: this.checkedInFullAt }
 				: { state: 'broken', problem: problem! };
-		} catch (error) {
-			this.known = { state: 'unreadable', problem: toFirewallError(error).message };
+		} catch (cause) {
+			const error = toFirewallError(cause);
+			this.onError(error);
+			this.known = { state: 'unreadable', problem: error.message };
 		}
 	}
 }

@@ -1,12 +1,16 @@
 import type { Context } from 'hono';
+import type { FirewallError } from '../../common/errors';
 import type { Firewall } from '../../firewall/firewall';
 import type { ChainWatch } from './chain-watch';
 import type { Viewer } from './session';
+
+export type ErrorListener = (error: FirewallError) => void;
 
 export interface DashboardEnv {
 	Variables: {
 		firewall: Firewall;
 		chain: ChainWatch;
+		onError: ErrorListener;
 		viewer: Viewer;
 		/** The fields of a POST. */
 		form: URLSearchParams;

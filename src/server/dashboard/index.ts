@@ -5,7 +5,8 @@ import { FirewallError } from '../../common/errors';
 import type { Firewall } from '../../firewall/firewall';
 import { assets } from './assets';
 import { ChainWatch } from './chain-watch';
-import type { DashboardEnv } from './context';
+import type { DashboardEnv, ErrorListener } from './context';
+import { countAhead } from './counts';
 import { agentPages } from './pages/agents';
 import { errorPage } from './pages/error';
 import { keyPages } from './pages/keys';
@@ -35,11 +36,14 @@ const limitForms = bodyLimit({
 	},
 });
 
-export function createDashboard(firewall: Firewall): Hono {
-	const chain = new ChainWatch(firewall.trail);
+/** `onError` hears of every failure that a page shows. */
+export function createDashboard(firewall: Firewall, onError: ErrorListener): Hono {
+	const chain = new ChainWatch(firewall.trail, onError);
+	countAhead(firewall);
 	const prepare = createMiddleware<DashboardEnv>(async (c, next) => {
 		c.set('firewall', firewall);
 		c.set('chain', chain);
+		c.set('onError', onError);
 		for (const [name, value] of HEADERS) c.header(name, value);
 		// After a final slash, the page's relative links would lead nowhere.
 		const { pathname, search } = new URL(c.req.url);

@@ -23,6 +23,7 @@ export async function change(
 		notice = { tone: 'good', text: await make() };
 	} catch (error) {
 		if (!(error instanceof FirewallError)) throw error;
+		c.var.onError(error);
 		notice = { tone: 'bad', text: error.message };
 	}
 	noticeCookie.write(c, { ...notice, text: notice.text.slice(0, MAX_NOTICE_LENGTH) });

@@ -92,7 +92,7 @@ test("wrong keys are limited, without shutting out a proxy's other clients", asy
 test('a session holds on another replica, until its key is revoked or 12 hours pass', async () => {
 	const home = temporaryFolder();
 	const { visitor, firewall, key } = await signedIn(REFUND_POLICY, home);
-	visitor.app = createDashboard(await newFirewall(undefined, home));
+	visitor.app = createDashboard(await newFirewall(undefined, home), jest.fn());
 	expect(await visitor.submit('/pause')).toContain('paused for 24 hours');
 	expect(await atTime(Date.now() + 12.01 * 3_600_000, () => isSignedIn(visitor))).toBe(false);
 	expect(await isSignedIn(visitor)).toBe(true);

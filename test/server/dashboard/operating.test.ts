@@ -1,4 +1,5 @@
-import { judgeOne } from '../../support/firewall';
+import { judgeOne, newFirewall } from '../../support/firewall';
+import { newServer } from '../../support/server';
 import { atTime, call } from './sample-workspace';
 import { signedIn, Visitor } from './support';
 
@@ -20,6 +21,21 @@ describe('overview', () => {
 		await firewall.judge([small(), call('refund', { amount: 900 })]);
 		expect(await visitor.read('/')).toMatch(/Allowed 2 66.6%.* Held 1 .*Top rules large-refund 1/);
 		expect(await visitor.html('/?period=week')).toContain('0 blocked, 1 held, 0 warned, 4 allowed');
+	});
+
+	test('counts stay exact from any hour, as days pass', async () => {
+		const firewall = await newFirewall();
+		const start = Date.parse('2026-03-01T00:30Z');
+		for (let hour = 0; hour < 80; hour++) {
+			await atTime(start + hour * HOUR_MS, async () => {
+				await firewall.judge([small()]);
+				for (const from of [0, 5, 24, 47].filter((from) => from <= hour)) {
+					expect(await firewall.trail.tally(['decision'], start + from * HOUR_MS)).toEqual([
+						{ decision: 'allow', count: hour - from + 1, last_time: Date.now() },
+					]);
+				}
+			});
+		}
 	});
 
 	test("the chart's days are the viewer's", async () => {
@@ -133,4 +149,17 @@ test('a new key is shown once, works, and can be revoked', async () => {
 	expect(await visitor.submit('/revoke-key', { id, back: './keys' })).toContain('Revoked just now');
 	expect(await firewall.keys.authenticate(key)).toBeUndefined();
 	expect(await visitor.read('/trail')).toContain('was revoked. by night-shift');
+});
+
+test("the server's own failures reach its fault log, and a visitor's mistakes do not", async () => {
+	const { url, key, firewall, faults } = await newServer();
+	const browser = { request: (path, init) => fetch(url + path, { ...init, redirect: 'manual' }) };
+	const visitor = await new Visitor(browser).signIn(key);
+	await visitor.submit('/policy', { text: 'mode: nope' });
+	await visitor.read('/record?number=999');
+	expect(faults).toEqual([]);
+
+	await firewall.core.store.write((db) => db.schema.dropTable('tallies').execute());
+	expect((await visitor.request('/agents')).status).toBeGreaterThanOrEqual(500);
+	expect(faults).toHaveLength(1);
 });

@@ -21,8 +21,8 @@ describeWithPostgres('the dashboard of two replicas on PostgreSQL', () => {
 		await atTime(Date.now() - 5 * 3_600_000, () => first.judge([small]));
 		const [{ reviewId }] = await first.judge([call('refund', { amount: 900 }), small]);
 
-		const visitor = await new Visitor(createDashboard(first)).signIn(key);
-		visitor.app = createDashboard(second);
+		const visitor = await new Visitor(createDashboard(first, jest.fn())).signIn(key);
+		visitor.app = createDashboard(second, jest.fn());
 		for (const [path, words] of Object.entries({
 			'/?period=month': 'Allowed 2 66.6%',
 			'/reviews': 'amount 900',

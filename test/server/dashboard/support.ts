@@ -68,6 +68,6 @@ export class Visitor {
 export async function signedIn(policy = REFUND_POLICY, home = undefined) {
 	const firewall = await newFirewall(policy, home);
 	const key = await firewall.keys.create('workspace', 'night-shift', 'test');
-	const app = createDashboard(firewall);
+	const app = createDashboard(firewall, jest.fn());
 	return { firewall, key, app, visitor: await new Visitor(app).signIn(key.key) };
 }

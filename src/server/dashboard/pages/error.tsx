@@ -12,8 +12,10 @@ const STATUSES: Partial<Record<ErrorCode, ContentfulStatusCode>> = {
 };
 
 /** Reads nothing from the store, which may be what failed. */
-export function errorPage(error: unknown, c: Visit): Response | Promise<Response> {
-	const { code, message } = toFirewallError(error);
+export function errorPage(cause: unknown, c: Visit): Response | Promise<Response> {
+	const error = toFirewallError(cause);
+	c.var.onError(error);
+	const { code, message } = error;
 	const title = code === 'not_found' ? 'Not found' : 'That did not work';
 	c.status(STATUSES[code] ?? 500);
 	return renderAlone(

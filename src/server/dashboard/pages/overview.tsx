@@ -1,6 +1,7 @@
 import { Hono } from 'hono';
 import type { Tally } from '../../../firewall/trail/tallies';
 import { link, query, type DashboardEnv } from '../context';
+import { countsSince } from '../counts';
 import { barsByHour, PERIODS } from '../periods';
 import { Chart } from '../view/chart';
 import { render } from '../view/layout';
@@ -16,10 +17,7 @@ export const overviewPage = new Hono<DashboardEnv>().get('/', async (c) => {
 	const { label, days } = PERIODS.get(period)!;
 	const byHour = barsByHour(days, viewer.timeZone);
 	const [since] = byHour.keys();
-	const [hours, sources] = await Promise.all([
-		firewall.trail.tally(['hour', 'decision'], since),
-		firewall.trail.tally(['agent', 'rule'], since),
-	]);
+	const { hours, sources } = await countsSince(firewall, since);
 	for (const { hour, decision, count } of hours) {
 		const counts = byHour.get(hour)?.counts;
 		if (counts) counts[decision] = (counts[decision] ?? 0) + count;

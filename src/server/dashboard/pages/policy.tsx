@@ -61,6 +61,7 @@ async function submitDraft(c: Visit): Promise<Response> {
 		} else draft.preview = { digest, ...(await previewPolicy(firewall, text)) };
 	} catch (error) {
 		if (!(error instanceof FirewallError)) throw error;
+		c.var.onError(error);
 		c.status(error.code === 'conflict' ? 409 : 422);
 		if (error.code !== 'conflict') draft.problem = error.message;
 	}

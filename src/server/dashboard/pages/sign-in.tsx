@@ -2,6 +2,7 @@ import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { LRUCache } from 'lru-cache';
 import { field, link, ownLink, query, type DashboardEnv, type Visit } from '../context';
+import { countAhead } from '../counts';
 import { endSession, startSession } from '../session';
 import { renderAlone } from '../view/layout';
 import { Banner } from '../view/parts';
@@ -37,6 +38,7 @@ export function signInPages(): Hono<DashboardEnv> {
 			}
 			if (key?.role === 'workspace') {
 				startSession(c, key.id, knownTimeZone(field(c, 'timeZone')));
+				countAhead(c.var.firewall);
 				return c.redirect(ownLink(next), 303);
 			}
 			for (const [sender] of limits) failures.set(sender, (failures.get(sender) ?? 0) + 1);
