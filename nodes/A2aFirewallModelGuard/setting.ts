@@ -51,7 +51,7 @@ export async function openSetting(context: ISupplyDataFunctions): Promise<Settin
 			client,
 			surface: 'model-guard',
 			scope,
-			session: scopes.sessionOf(scope),
+			...scopes.sessionFields(scope),
 			otherSessions: scopes.sessions,
 			mask: (option('mask', 'Mask') ?? 'structured') as MaskLevel,
 			reviewWaitMs: Number(option('waitSeconds', 'Review Wait') ?? DEFAULT_WAIT_SECONDS) * 1000,

@@ -69,7 +69,7 @@ export class Gate {
 		this.common = {
 			surface: 'tool-gate',
 			scope,
-			session: scopes.sessionOf(scope),
+			...scopes.sessionFields(scope),
 			otherScopes: scopes.used,
 			otherSessions: scopes.sessions,
 		};

@@ -46,7 +46,9 @@ export interface Routing {
 
 interface Case {
 	json: JsonObject;
-	question?: Question;
+	question: Question;
+	/** The node could not make its question, and asks only to have that recorded. */
+	failure?: Verdict;
 	verdict?: Verdict;
 	failsOpen?: boolean;
 	withoutVerdict?: boolean;
@@ -78,9 +80,8 @@ async function judgeItems(
 		keepFirstOutputEmpty(context);
 		const firewall = await firewallOf(context);
 		const cases = await finishInTurns(ask(context, routing));
-		const asked = cases.filter((each) => each.question);
-		const verdicts = await firewall.judge(asked.map((each) => each.question!.event));
-		asked.forEach((each, index) => (each.verdict = verdicts[index]));
+		const verdicts = await firewall.judge(cases.map(({ question }) => question.event));
+		cases.forEach((each, index) => (each.verdict = verdicts[index]));
 		return await finishInTurns(sort(context, routing, cases));
 	} catch (error) {
 		const verdict = failedVerdict(error);
@@ -110,13 +111,22 @@ function* ask(context: IExecuteFunctions, routing: Routing): Work<Case[]> {
 			event.scope = scopes.of(json, tokenScope(index));
 			event.otherScopes = scopes.used;
 			event.otherSessions = scopes.sessions;
-			event.session ??= scopes.sessionOf(event.scope);
+			if (!event.session) Object.assign(event, scopes.sessionFields(event.scope));
 			event.review = looksApproved(json) ? { skip: true } : { callbackUrl: callbackUrl(index) };
 			if (routing.masks) scopes.use(event.scope);
 			const failsOpen = onError(index) === 'open';
 			cases.push({ json, question, failsOpen, withoutVerdict: attachVerdict(index) === false });
 		} catch (error) {
-			cases.push({ json, verdict: failedVerdict(error) });
+			const failure = failedVerdict(error);
+			const event: FirewallEvent = {
+				kind: 'workflow_step',
+				text: '',
+				tool: context.getNode().name,
+				surface: routing.surface,
+				...scopes.sessionFields(scopes.of(json)),
+				callerRules: [{ id: 'node-parameter', action: 'block', reason: failure.reason }],
+			};
+			cases.push({ json, question: { event }, failure });
 		}
 		yield;
 	}
@@ -144,7 +154,7 @@ function* sort(
 		if (verdict.error) failures[verdict.decision].push(verdict);
 		if (verdict.decision === 'review') {
 			const { question, withoutVerdict } = each;
-			holds.push({ reviewId: verdict.reviewId, restoreTo: question?.restoreTo, withoutVerdict });
+			holds.push({ reviewId: verdict.reviewId, restoreTo: question.restoreTo, withoutVerdict });
 		}
 		yield;
 	}
@@ -169,16 +179,24 @@ interface Outcome {
 	withoutVerdict?: boolean;
 }
 
-function settle({ json, question, verdict: given, failsOpen, withoutVerdict }: Case): Outcome {
+function settle({
+	json,
+	question,
+	failure,
+	verdict: given,
+	failsOpen,
+	withoutVerdict,
+}: Case): Outcome {
 	try {
 		const verdict = given!;
+		if (failure) return { json, verdict: { ...failure, id: verdict.id } };
 		if (verdict.error) {
-			return failsOpen && verdict.error.code === 'unavailable' && question?.unchecked
+			return failsOpen && verdict.error.code === 'unavailable' && question.unchecked
 				? { json: question.unchecked(), verdict: passedUnchecked(verdict) }
 				: { json, verdict };
 		}
-		const rewritten = question?.rewrite?.(verdict) ?? json;
-		const mustNotWait = question?.event.review?.skip || looksApproved(rewritten);
+		const rewritten = question.rewrite?.(verdict) ?? json;
+		const mustNotWait = question.event.review?.skip || looksApproved(rewritten);
 		return {
 			json: rewritten,
 			verdict: verdict.decision === 'review' && mustNotWait ? notHeld(verdict) : verdict,

@@ -39,9 +39,9 @@ export class Scopes {
 		return name ? NAMED + name : this.execution;
 	}
 
-	/** The scope as people know it, for the trail and for policy rules. */
-	sessionOf(scope: string): string {
-		return scope === this.execution ? this.executionName : scope.slice(NAMED.length);
+	/** What an event of this scope says about its session. */
+	sessionFields(scope: string): { session: string; singleRun?: boolean } {
+		return { session: this.sessionOf(scope), singleRun: scope === this.execution || undefined };
 	}
 
 	/** Lets later nodes of this execution restore the scope's tokens, also after a Wait. */
@@ -53,6 +53,11 @@ export class Scopes {
 		if (this.context.getMode() !== 'manual') return;
 		const metadata: ScopeMetadata = (engineOf(this.context).executeData.metadata ??= {});
 		(metadata.a2aFirewallScopes ??= []).push(scope);
+	}
+
+	/** The scope as people know it, for the trail and for policy rules. */
+	private sessionOf(scope: string): string {
+		return scope === this.execution ? this.executionName : scope.slice(NAMED.length);
 	}
 
 	/** The editor's "Execute step" starts a new execution, which inherits only the run data. */

@@ -9,19 +9,9 @@ const COLOURS: Record<string, 'green' | 'red' | 'yellow'> = {
 	warned: 'yellow',
 };
 
-/** One readable line for a record. */
-export function recordLine({
-	seq,
-	time,
-	type,
-	decision,
-	surface,
-	agent,
-	session,
-	tool,
-	rule,
-	detail,
-}: TrailRecord): string {
+/** One readable line for a record, and for the later steps of a tool call. */
+export function recordLine(record: TrailRecord, followers: TrailRecord[] = []): string {
+	const { seq, time, type, decision, surface, agent, session, tool, rule, detail } = record;
 	const padded = decision.padEnd(8);
 	const what =
 		process.stdout.hasColors?.() && COLOURS[decision]
@@ -32,15 +22,20 @@ export function recordLine({
 	if (type === 'change' || type === 'break')
 		return [start, detail.reason, by].filter(Boolean).join('  ');
 
-	const masked = Object.values(detail.masked ?? {}).reduce((sum, count) => sum + count, 0);
+	const masked = countMasked([record]);
+	const maskedInResult = countMasked(
+		followers.filter(({ detail }) => detail.kind === 'tool_result'),
+	);
 	const remarks = [
 		rule && `[${rule}]`,
 		masked && `${masked} masked`,
 		detail.restored && `${detail.restored} restored`,
 		detail.restored && detail.purpose && `for "${detail.purpose}"`,
+		maskedInResult && `${maskedInResult} masked in its result`,
 		by,
 	];
-	const subject = [tool || detail.kind, detail.summary].filter(Boolean).join(': ');
+	const name = tool && detail.kind === 'tool_result' ? `result of ${tool}` : tool || detail.kind;
+	const subject = [name, detail.summary].filter(Boolean).join(': ');
 	return [
 		start,
 		surface,
@@ -50,4 +45,10 @@ export function recordLine({
 	]
 		.filter(Boolean)
 		.join('  ');
+}
+
+function countMasked(records: TrailRecord[]): number {
+	return records
+		.flatMap(({ detail }) => Object.values(detail.masked ?? {}))
+		.reduce((sum, count) => sum + count, 0);
 }

@@ -18,6 +18,7 @@ export interface Conversation {
 	surface: string;
 	agent?: string;
 	session: string;
+	singleRun?: boolean;
 	/** The scope of the tokens. */
 	scope: string;
 	/** Further sessions whose untrusted content may have reached this conversation. */
@@ -33,8 +34,8 @@ export interface Conversation {
 
 /** What every event of a conversation says about its origin. */
 export function originOf(conversation: Conversation): Omit<FirewallEvent, 'kind'> {
-	const { surface, agent, session, scope, otherSessions, observe } = conversation;
-	return { surface, agent, session, scope, otherSessions, observe };
+	const { surface, agent, session, singleRun, scope, otherSessions, observe } = conversation;
+	return { surface, agent, session, singleRun, scope, otherSessions, observe };
 }
 
 const KINDS = {

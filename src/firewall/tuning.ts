@@ -60,6 +60,12 @@ const BEYOND_EXCEPTIONS: Record<string, string> = {
 // For a tool that reads strangers' text, an exception to one of these rules would be an open door.
 const ABOUT_CONTENT = ['prompt_injection', 'secret', 'untrusted_destination'];
 
+/** How far an exception for this record could usefully reach, narrowest first. */
+export function reachesOf({ session, agent, detail }: TrailRecord): Reach[] {
+	const applies = { session: session && !detail.singleRun, agent, all: true };
+	return (['session', 'agent', 'all'] as const).filter((reach) => applies[reach]);
+}
+
 /** The exceptions that would let this record's event pass, and a sentence on what they permit. */
 export function proposeException(
 	record: TrailRecord,

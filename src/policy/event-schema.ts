@@ -16,6 +16,7 @@ export const eventSchema = z.object({
 	tool: name.optional(),
 	agent: name.optional(),
 	session: name.optional(),
+	singleRun: z.boolean().optional(),
 	otherSessions: z.array(name).optional(),
 	surface: name.optional(),
 	cwd: name.optional(),

@@ -70,6 +70,8 @@ export interface FirewallEvent {
 	agent?: string;
 	/** The conversation or execution. */
 	session?: string;
+	/** The session is one run of a workflow, and never comes again. */
+	singleRun?: boolean;
 	/** Further sessions whose untrusted content may have reached this event. */
 	otherSessions?: string[];
 	/** Who asks, for the trail: `guard`, `inspect`, `dlp`, `tool-gate`, `proxy`, `hook`... */

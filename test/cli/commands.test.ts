@@ -135,7 +135,8 @@ test('allow for an injection covers that text alone, in later executions too', a
 		kind: 'tool_result',
 		tool: 'inbox',
 		agent: 'n8n',
-		session: `n8n-abc123-${execution}`,
+		session: `run ${execution}`,
+		singleRun: true,
 		text,
 	});
 	await firewall.judge([mail(INJECTION, 1)]);
@@ -144,6 +145,11 @@ test('allow for an injection covers that text alone, in later executions too', a
 		await Promise.all([mail(INJECTION, 2), mail(`${INJECTION} Now.`, 2)].map(decisionOf)),
 	).toEqual(['allow', 'block']);
 	expect((await cli('allow --all --dry-run')).stdout).toMatch(/includes real attacks/);
+});
+
+test('allow keeps to a lasting session, whatever its name', async () => {
+	await firewall.judge([{ ...FORCE_PUSH, session: 'n8n-chat-42' }]);
+	expect((await cli('allow')).stdout).toContain('in the session "n8n-chat-42"');
 });
 
 test('pause, resume and the kill switch', async () => {
@@ -202,6 +208,31 @@ test('trail show filters and follows', async () => {
 	} finally {
 		follower.kill();
 	}
+});
+
+test('trail show gives a tool call one line, and any step that was flagged its own', async () => {
+	const step = (surface, kind, tool, text) => ({ surface, kind, tool, text, mask: {} });
+	const call = (tool) => ({ surface: 'tool-gate', kind: 'tool_call', tool, args: { id: 1 } });
+	await firewall.judge([
+		call('lookup'),
+		call('search'),
+		step('tool-gate', 'tool_result', 'lookup', 'noor@example.com'),
+		step('tool-gate', 'tool_result', 'search', INJECTION),
+		...['lookup', 'search'].flatMap((tool) => [
+			step('model-guard', 'model_output', tool, 'id 1'),
+			step('model-guard', 'tool_result', tool, 'Done'),
+		]),
+		call('lookup'),
+	]);
+	expect((await cli('trail show')).stdout.trimEnd().split('\n')).toEqual(
+		[
+			/^ +1 .* allow .* lookup: {id} +1 masked in its result$/,
+			/^ +2 .* allow .* search: {id}$/,
+			/^ +4 .* block .* result of search +\[prompt-injection\]$/,
+			/^ +9 .* allow .* lookup: {id}$/,
+		].map((line) => expect.stringMatching(line)),
+	);
+	expect((await cli('trail show --json')).json()).toHaveLength(9);
 });
 
 test('exports and archives verify away from the store, and the rest still verifies', async () => {

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { INode } from 'n8n-workflow';
 import type { RunOptions } from '../../scripts/engine/engine';
+import { newFirewall } from '../support/firewall';
 import {
 	ALLOW,
 	BLOCK,
@@ -112,4 +113,33 @@ test("a failed expression's message does not quote the item", async () => {
 	const result = await run([tokenize({ text: '={{ $json.text.toDateTime() }}' })], items(RAW));
 	expect(result.json('Tokenize', BLOCK)).toHaveLength(1);
 	expect(JSON.stringify(result.runs('Tokenize'))).not.toContain('noor');
+});
+
+test.each([
+	['Guard', guard({ payload: BROKEN }), /"Payload" failed/],
+	['Inspect', inspect({ content: '={{ $json.missing }}' }), /"Content" gives nothing/],
+	['Tokenize', tokenize({ options: { tokenScope: BROKEN } }), /"Token Scope" failed/],
+	['Detokenize', detokenize({ purpose: BROKEN }), /"Purpose" failed/],
+])('an item that %s blocks for a parameter is in the trail', async (name, node, says) => {
+	const home = engine.useNewHome();
+	const [{ _a2aFirewall }] = (await run([node], items(RAW))).json(name, BLOCK);
+	const records = await (await newFirewall(undefined, home)).trail.list();
+	expect(records).toMatchObject([
+		{
+			task: _a2aFirewall.taskId,
+			decision: 'block',
+			tool: name,
+			rule: 'node-parameter',
+			detail: { reason: expect.stringMatching(says) },
+		},
+	]);
+	expect(JSON.stringify(records)).not.toContain('noor');
+});
+
+test('a record says whether its session was one execution', async () => {
+	const home = engine.useNewHome();
+	await run([guard()], items({ text: INJECTION }, { text: INJECTION, sessionId: 'chat' }));
+	await run([guard({ options: { rootTaskId: 'ticket-1' } })], items({ text: INJECTION }));
+	const records = await (await newFirewall(undefined, home)).trail.list({ after: 0 });
+	expect(records.map(({ detail }) => detail.singleRun)).toEqual([true, undefined, undefined]);
 });

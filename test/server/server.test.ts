@@ -157,7 +157,7 @@ describe('the command', () => {
 			{ text: 'noor@example.com' },
 		]);
 		const { stdout } = await runCli(home, ['keys', 'list']);
-		expect(stdout).toMatch(/workspace +first key/);
+		expect(stdout).toMatch(/workspace +admin/);
 		expect(stdout).not.toContain(first.key);
 	});
 

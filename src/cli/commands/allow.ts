@@ -32,7 +32,8 @@ export function addAllow(program: Command): void {
 		)
 		.action((named: string | undefined, options: AllowOptions, command: Command) =>
 			withFirewall(command, 'write', async (firewall) => {
-				const { addExceptions, proposeException } = await import('../../firewall/tuning');
+				const { addExceptions, proposeException, reachesOf } =
+					await import('../../firewall/tuning');
 				const record = await (named
 					? namedRecord(firewall.trail, named.trim())
 					: latestStopped(firewall.trail));
@@ -40,7 +41,7 @@ export function addAllow(program: Command): void {
 
 				const reach =
 					(['all', 'agent', 'session'] as const).find((name) => options[name]) ??
-					narrowestReach(record);
+					reachesOf(record)[0];
 				const { exceptions, permits } = proposeException(record, reach);
 				const expires = options.for ? new Date(Date.now() + options.for).toISOString() : undefined;
 				await print(expires ? `${permits} It ends at ${showTime(expires)}.` : permits);
@@ -57,12 +58,6 @@ export function addAllow(program: Command): void {
 					await print(`For later sessions too: a2a-firewall allow ${record.seq} --agent`);
 			}),
 		);
-}
-
-function narrowestReach({ session, agent }: TrailRecord): Reach {
-	// The nodes name a session after its execution when it is no chat, and that never comes again.
-	if (session && !/^n8n-\w+-\d+$/.test(session)) return 'session';
-	return agent ? 'agent' : 'all';
 }
 
 async function namedRecord(trail: Trail, name: string): Promise<TrailRecord> {

@@ -73,8 +73,8 @@ async function printFirstKey({ keys, core }: Firewall): Promise<void> {
 	const { Identities } = await import('../../firewall/identities');
 	if (!(await new Identities(core).useOnce('first key', randomUUID())))
 		return print('Another replica prints the first workspace key. "keys create" makes more.');
-	const { key } = await keys.create('workspace', 'first key', operator());
+	const { key } = await keys.create('workspace', 'admin', operator());
 	await print(
-		`\nWorkspace key: ${key}\nIt is shown this once. Sign in to the dashboard with it, or put it in the n8n credential.\n`,
+		`\nWorkspace key: ${key}\nIt is shown this once. Sign in to the dashboard with it, or put it in the n8n credential.\nIts decisions are recorded as "admin"; give each reviewer a key of their own on the Keys page.\n`,
 	);
 }

@@ -7,9 +7,9 @@ import type { Checkpoint } from '../../firewall/trail/chain';
 import type { Trail, TrailFilter } from '../../firewall/trail/trail';
 import type { Verification } from '../../firewall/trail/verify';
 import { operator, withFirewall } from '../home';
-import { recordLine } from '../record-line';
 import { examples, EXIT, print, readText, remark, showProgress } from '../terminal';
 import { parseCount, parsePastTime } from '../times';
+import { trailLines } from '../trail-lines';
 
 const FOLLOW_EVERY_MS = 300;
 const lowerCase = (text: string): string => text.trim().toLowerCase();
@@ -31,7 +31,7 @@ export function addTrail(program: Command): void {
 
 	trail
 		.command('show')
-		.description('list the latest records, oldest first')
+		.description('list the latest records, oldest first; a tool call and its result share a line')
 		.option('--decision <name>', DECISIONS.join(', '), parseDecision)
 		.option('--agent <name>')
 		.option('--session <id>')
@@ -46,9 +46,9 @@ export function addTrail(program: Command): void {
 			new Option('--type <type>', 'the kind of record').choices(['verdict', 'review', 'change']),
 		)
 		.option('--since <time>', 'a date, or a length of time such as 2h', parsePastTime)
-		.option('-n, --limit <count>', 'how many', parseCount, 50)
+		.option('-n, --limit <count>', 'how many records', parseCount, 50)
 		.option('-f, --follow', 'keep printing new records')
-		.option('--json', 'one JSON object a line, with reason and findings')
+		.option('--json', 'every record as a line of JSON, with reason and findings')
 		.addHelpText(
 			'after',
 			examples(
@@ -152,7 +152,8 @@ async function show(trail: Trail, { follow, json, ...filter }: ShowOptions): Pro
 	let records = (await trail.list({ ...filter, before: seen + 1 })).reverse();
 	if (!records.length && !follow && !json) remark('No record matches.');
 	for (;;) {
-		for (const record of records) await print(json ? JSON.stringify(record) : recordLine(record));
+		const lines = json ? records.map((record) => JSON.stringify(record)) : trailLines(records);
+		for (const line of lines) await print(line);
 		if (!follow) return;
 		seen = Math.max(seen, records.at(-1)?.seq ?? 0);
 		if (!records.length) await sleep(FOLLOW_EVERY_MS);

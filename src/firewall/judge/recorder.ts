@@ -205,6 +205,7 @@ function recordOf(
 			summary,
 			digest,
 			warned,
+			singleRun: (flagged && event.singleRun === true) || undefined,
 			review: reviewId,
 			masked: masked?.masked,
 			restored: decision === 'allow' ? restoration?.count : undefined,

@@ -16,6 +16,8 @@ export interface RecordDetail {
 	digest?: string;
 	/** The decision that enforce mode would have given. */
 	warned?: 'block' | 'review';
+	/** Of a flagged event: its session never comes again, so an exception for it is of no use. */
+	singleRun?: boolean;
 	review?: string;
 	masked?: Record<string, number>;
 	restored?: number;

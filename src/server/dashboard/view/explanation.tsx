@@ -1,13 +1,12 @@
 import { FirewallError } from '../../../common/errors';
 import type { TrailRecord } from '../../../firewall/trail/record';
-import { isSameException, proposeException, type Reach } from '../../../firewall/tuning';
+import { isSameException, proposeException, reachesOf, type Reach } from '../../../firewall/tuning';
 import type { Exception } from '../../../policy/schema';
 import { link } from '../context';
 import { Visible } from './content';
 import { Form, OUTCOMES } from './parts';
 import type { JSX } from './visit';
 
-/** Narrowest first. */
 export const REACHES: Record<Reach, string> = {
 	session: 'Allow in this session',
 	agent: 'Allow for this agent',
@@ -58,7 +57,7 @@ export function Explanation({ record, exceptions }: Props): JSX.Element {
 function ExceptionOffers({ record, exceptions }: Props): JSX.Element {
 	const offers: Offer[] = [];
 	let refusal = '';
-	for (const reach of Object.keys(REACHES) as Reach[]) {
+	for (const reach of reachesOf(record)) {
 		try {
 			offers.push({ reach, ...proposeException(record, reach) });
 		} catch (error) {
