@@ -1,5 +1,7 @@
 import type { Icon, ICredentialType, INodeProperties } from 'n8n-workflow';
 
+const WITH_SERVER = { hide: { baseUrl: [''] } };
+
 // eslint-disable-next-line n8n-nodes-base/cred-class-field-documentation-url-missing -- the docs have no public address
 export class A2aFirewallApi implements ICredentialType {
 	name = 'a2aFirewallApi';
@@ -11,7 +13,7 @@ export class A2aFirewallApi implements ICredentialType {
 	properties: INodeProperties[] = [
 		{
 			displayName:
-				'Nothing to fill in: save this as it is, and the firewall runs inside n8n. Add a URL and a key only to use a firewall server.',
+				'Every field is optional: save this as it is, and the firewall runs inside n8n. Fill in the URL and key only to use a firewall server.',
 			name: 'builtInNotice',
 			type: 'notice',
 			default: '',
@@ -34,45 +36,14 @@ export class A2aFirewallApi implements ICredentialType {
 				'For a server only. An agent key can judge and tokenize; Detokenize and the Review node need a workspace key.',
 		},
 		{
-			displayName: 'Workspace ID',
-			name: 'workspaceId',
-			type: 'string',
-			default: '',
-			description: 'Optional, for a server only. A key of any other workspace is then refused.',
-		},
-		{
 			displayName: 'Agent ID',
 			name: 'agentId',
 			type: 'string',
 			default: '',
 			placeholder: 'e.g. support-bot',
+			hint: 'Your name for these workflows, in the trail and in rules',
 			description:
 				'The name that these workflows have in the trail, in policy rules and on the kill switch. Leave empty for "n8n".',
-		},
-		{
-			displayName: 'Signing Key',
-			name: 'signingKey',
-			type: 'string',
-			typeOptions: { password: true },
-			default: '',
-			description:
-				'Optional, for a server only. An Ed25519 private key in hex, with which every request is signed.',
-		},
-		{
-			displayName: 'Pause Between Requests (Ms)',
-			name: 'minIntervalMs',
-			type: 'number',
-			typeOptions: { minValue: 0 },
-			default: 0,
-			description: 'Paces requests to a server that takes one item at a time and limits the rate',
-			displayOptions: { hide: { baseUrl: [''] } },
-		},
-		{
-			displayName: 'Ignore SSL Issues (Insecure)',
-			name: 'allowUnauthorizedCerts',
-			type: 'boolean',
-			default: false,
-			description: "Whether to connect even if the server's certificate cannot be verified",
 		},
 		{
 			displayName: 'Policy',
@@ -82,8 +53,43 @@ export class A2aFirewallApi implements ICredentialType {
 			default: '',
 			placeholder:
 				'e.g.\nrules:\n  - id: large-refund\n    when: tool == "refund_payment" && args.amount > 500\n    action: review\n    reason: Refunds above 500 need approval',
+			hint: 'Your own rules, on top of the built-in ones. Leave empty with a server, which has its own.',
 			description:
 				'Optional, for the built-in firewall only. Your own rules in YAML; the built-in rules and the stored policy apply as well.',
+		},
+		{
+			displayName: 'Workspace ID',
+			name: 'workspaceId',
+			type: 'string',
+			default: '',
+			description: 'Optional. A key of any other workspace is then refused.',
+			displayOptions: WITH_SERVER,
+		},
+		{
+			displayName: 'Signing Key',
+			name: 'signingKey',
+			type: 'string',
+			typeOptions: { password: true },
+			default: '',
+			description: 'Optional. An Ed25519 private key in hex, with which every request is signed.',
+			displayOptions: WITH_SERVER,
+		},
+		{
+			displayName: 'Pause Between Requests (Ms)',
+			name: 'minIntervalMs',
+			type: 'number',
+			typeOptions: { minValue: 0 },
+			default: 0,
+			description: 'Paces requests to a server that takes one item at a time and limits the rate',
+			displayOptions: WITH_SERVER,
+		},
+		{
+			displayName: 'Ignore SSL Issues (Insecure)',
+			name: 'allowUnauthorizedCerts',
+			type: 'boolean',
+			default: false,
+			description: "Whether to connect even if the server's certificate cannot be verified",
+			displayOptions: WITH_SERVER,
 		},
 	];
 }

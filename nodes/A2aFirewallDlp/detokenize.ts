@@ -11,7 +11,8 @@ export const purposeProperty: INodeProperties = {
 	required: true,
 	default: '',
 	placeholder: 'e.g. reply_to_customer',
-	description: 'Why the real values are needed. It is recorded, and policy rules can test it.',
+	hint: 'Why the real values are needed, in your own words',
+	description: 'It is recorded, and policy rules can test it',
 	displayOptions: { show: { operation: ['detokenize'] } },
 };
 

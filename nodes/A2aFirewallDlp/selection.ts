@@ -11,7 +11,7 @@ export const selectionProperties: INodeProperties[] = [
 		type: 'string',
 		typeOptions: { rows: 2 },
 		default: '',
-		hint: 'Leave empty to work on the whole item, in place',
+		hint: 'Leave empty to work on the whole item, in place. If set, other fields pass unchanged.',
 		description:
 			'One text to work on. The result goes to the Output Field, and the rest of the item is not looked at.',
 	},
@@ -20,9 +20,10 @@ export const selectionProperties: INodeProperties[] = [
 		name: 'outputField',
 		type: 'string',
 		default: 'text',
+		// Never hidden: the editor takes an expression in Text for empty until it has input data.
+		hint: 'Gets the result of Text. Not used while Text is empty.',
 		description:
 			'The field that gets the result. While this is "text", Tokenize also replaces the field that Text names.',
-		displayOptions: { hide: { text: [''] } },
 	},
 	{
 		displayName: 'Only These Fields',
@@ -31,7 +32,8 @@ export const selectionProperties: INodeProperties[] = [
 		default: '',
 		placeholder: 'e.g. subject, customer.email',
 		requiresDataPath: 'multiple',
-		description: 'Optional, instead of Text. These fields are changed in place, and no others.',
+		hint: 'Optional, instead of Text',
+		description: 'These fields are changed in place, and no others',
 	},
 	{
 		displayName: 'Destination',
@@ -39,7 +41,8 @@ export const selectionProperties: INodeProperties[] = [
 		type: 'string',
 		default: '',
 		placeholder: 'e.g. openai',
-		description: 'Optional. Where the item goes next, for the trail and for policy rules.',
+		hint: 'Optional. Your name for the service that gets the item next.',
+		description: 'It is recorded, and policy rules can test it',
 	},
 ];
 

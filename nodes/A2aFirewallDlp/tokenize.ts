@@ -23,7 +23,8 @@ export const tokenizeOptions: INodeProperties[] = [
 		type: 'multiOptions',
 		options: ENTITY_TYPES.map(({ type, label }) => ({ name: label, value: type })),
 		default: [],
-		description: 'The kinds of data to tokenize. Leave empty for all of them.',
+		hint: 'Leave empty for all of them',
+		description: 'The kinds of data to tokenize',
 		displayOptions: { show: { '/operation': ['tokenize'] } },
 	},
 ];

@@ -34,6 +34,7 @@ export const guardProperties: INodeProperties[] = [
 			},
 		],
 		default: 'workflow_step',
+		hint: 'The built-in rules and your policy always apply. All fields below are optional.',
 		description: 'What the next node is about to do with the item',
 	},
 	{
@@ -42,8 +43,8 @@ export const guardProperties: INodeProperties[] = [
 		type: 'string',
 		default: '',
 		placeholder: 'e.g. refund_payment',
-		description:
-			'Optional. The tool, model or agent that gets the item. Reviewers see it, and policy rules know it as "tool".',
+		hint: 'Your name for the tool, model or agent that gets the item',
+		description: 'Reviewers see it, and policy rules know it as "tool"',
 	},
 	{
 		displayName: 'Payload',
@@ -65,6 +66,7 @@ export const guardProperties: INodeProperties[] = [
 			type: 'string',
 			default: '',
 			placeholder: 'e.g. ticket-4711',
+			hint: 'The session in the trail',
 			description:
 				'Groups verdicts as one session in the trail. Leave empty to group by chat or execution.',
 		},
@@ -74,6 +76,7 @@ export const guardProperties: INodeProperties[] = [
 			type: 'string',
 			default: '',
 			placeholder: 'e.g. support-bot',
+			hint: 'The agent in the trail',
 			description: "The agent that asks. Leave empty to use the credential's Agent ID.",
 		},
 	),

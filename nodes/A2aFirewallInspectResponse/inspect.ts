@@ -33,7 +33,8 @@ export const inspectProperties: INodeProperties[] = [
 		type: 'string',
 		default: '',
 		placeholder: 'e.g. support_inbox',
-		description: 'Optional. Reviewers see it, and policy rules know it as "tool".',
+		hint: 'Optional. Your name for the source, for reviewers and the trail.',
+		description: 'Policy rules know it as "tool"',
 	},
 	{
 		displayName: 'Content',
@@ -41,7 +42,7 @@ export const inspectProperties: INodeProperties[] = [
 		type: 'string',
 		typeOptions: { rows: 2 },
 		default: '',
-		hint: 'Leave empty to inspect and clean the whole item',
+		hint: 'Leave empty to inspect the whole item, and clean it in place',
 		description:
 			'The text to inspect. Its cleaned form goes to "sanitizedContent", and the rest of the item is cleaned as well.',
 	},

@@ -57,7 +57,7 @@ export class A2aFirewallReview implements INodeType {
 			},
 			{
 				displayName:
-					'Wire it like this: <b>Review</b> output → <b>Wait</b> (On Webhook Call) → this node. The held items come out here once they are all decided.',
+					'Wire it like this: <b>Review</b> output → <b>Wait</b> (On Webhook Call) → this node. The held items come out here once they are all decided: in the dashboard, by "a2a-firewall review", or by the Decide operation in another workflow.',
 				name: 'resolveNotice',
 				type: 'notice',
 				default: '',

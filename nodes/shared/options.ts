@@ -49,6 +49,7 @@ export const reviewCallbackUrlOption: INodeProperties = {
 	type: 'string',
 	default: '',
 	placeholder: 'e.g. {{ $execution.resumeUrl }}',
+	hint: 'Not needed if the Review output leads to a Wait node',
 	description:
 		'Called once all held items are decided. Leave empty if Review leads to a Wait node (On Webhook Call): its URL is used.',
 };
@@ -60,6 +61,7 @@ export const tokenScopeOption: INodeProperties = {
 	type: 'string',
 	default: '',
 	placeholder: 'e.g. ticket-4711',
+	hint: 'Needed only to restore tokens in another workflow or a later execution',
 	description:
 		'Tokens are restored only in the scope that made them. Leave empty to use the item\'s "sessionId", or else this execution. Name the same scope in two workflows to share tokens.',
 };
