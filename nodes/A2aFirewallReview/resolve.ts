@@ -1,7 +1,7 @@
 import type { IDataObject, IExecuteFunctions, INodeExecutionData } from 'n8n-workflow';
 import { FirewallError } from '../../src/common/errors';
 import { finishInTurns, type Work } from '../../src/common/work';
-import type { Release } from '../../src/firewall/review';
+import { failedReleases, type Release } from '../../src/firewall/review';
 import { failedVerdict, type Verdict } from '../../src/policy/verdict';
 import { engineOf } from '../shared/engine';
 import { keepFirstOutputEmpty, warn, warnOfFailures } from '../shared/fail-closed';
@@ -38,8 +38,7 @@ async function release(context: IExecuteFunctions, held: HeldItem[]): Promise<Re
 	try {
 		return await (await firewallOf(context)).releaseReviews(reviewIds, claim);
 	} catch (error) {
-		const verdict = failedVerdict(error);
-		return reviewIds.map((reviewId) => ({ reviewId, status: 'unknown', verdict }));
+		return failedReleases(reviewIds, error);
 	}
 }
 

@@ -8,6 +8,7 @@ import { AGENT_NAMES } from '../hook/agents/names';
 import { installedIn } from '../hook/settings-file';
 import { parsePolicy } from '../policy/parse';
 import { hasStore } from './home';
+import { SURFACES } from './surfaces';
 import { showProgress } from './terminal';
 import { showTime } from './times';
 
@@ -18,8 +19,6 @@ export interface Check {
 }
 
 type Result = [state: Check['state'], detail: string];
-
-const SURFACES = ['guard', 'inspect', 'dlp', 'tool-gate', 'model-guard', 'api', 'proxy', 'hook'];
 
 async function check(name: string, run: () => Promise<Result> | Result): Promise<Check> {
 	try {

@@ -1,11 +1,12 @@
 import { InvalidArgumentError } from 'commander';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../common/time';
 
 const UNIT_MS: Record<string, number> = {
 	s: 1000,
-	m: 60_000,
-	h: 3_600_000,
-	d: 86_400_000,
-	w: 604_800_000,
+	m: MINUTE_MS,
+	h: HOUR_MS,
+	d: DAY_MS,
+	w: 7 * DAY_MS,
 };
 const DURATION =
 	/^(\d{1,6}(?:\.\d+)?)\s*(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?|w|weeks?)$/i;
@@ -30,15 +31,10 @@ export function parsePastTime(text: string): number {
 	return time;
 }
 
-export function parseCount(text: string): number {
-	if (!/^\d{1,15}$/.test(text.trim())) throw new InvalidArgumentError('Write a whole number.');
-	return Number(text);
-}
-
 /** Local time, as 2027-01-31 18:04:09. */
 export function showTime(time: number | string): string {
 	const date = new Date(time);
-	return new Date(date.getTime() - date.getTimezoneOffset() * 60_000)
+	return new Date(date.getTime() - date.getTimezoneOffset() * MINUTE_MS)
 		.toISOString()
 		.slice(0, 19)
 		.replace('T', ' ');

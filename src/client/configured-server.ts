@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod/v4-mini';
 import { FirewallError } from '../common/errors';
+import { parseJson } from '../common/json';
 import type { OpenOptions } from './open';
 
 type Server = Pick<OpenOptions, 'url' | 'apiKey'>;
@@ -14,15 +14,23 @@ export function configuredServer(home: string): Server {
 	const apiKey = process.env.A2A_FIREWALL_API_KEY?.trim() || undefined;
 	const file = serverFileIn(home);
 	if (url || !existsSync(file)) return { url, apiKey };
+	// Every command loads this file, so it does without a schema library.
+	const saved = Object(parseJson(readSaved(file))) as Record<string, unknown>;
+	if (typeof saved.url === 'string' && typeof (saved.apiKey ?? '') === 'string')
+		return { url: saved.url, apiKey: apiKey ?? (saved.apiKey as string | undefined) };
+	throw new FirewallError(
+		'configuration',
+		`${file} must be JSON with "url" and "apiKey". Correct it, or delete it to use the local store.`,
+	);
+}
+
+function readSaved(file: string): string {
 	try {
-		const saved = z
-			.object({ url: z.string(), apiKey: z.optional(z.string()) })
-			.parse(JSON.parse(readFileSync(file, 'utf8').trim()));
-		return { url: saved.url, apiKey: apiKey ?? saved.apiKey };
-	} catch {
+		return readFileSync(file, 'utf8').trim();
+	} catch (error) {
 		throw new FirewallError(
 			'configuration',
-			`${file} must be JSON with "url" and "apiKey". Correct it, or delete it to use the local store.`,
+			`Cannot read ${file} (${(error as NodeJS.ErrnoException).code}). Check its owner and permissions.`,
 		);
 	}
 }

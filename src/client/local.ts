@@ -1,5 +1,6 @@
 import type { Firewall } from '../firewall/firewall';
 import type { Caller } from '../firewall/judge/case';
+import { failedReleases } from '../firewall/review';
 import { failedVerdict } from '../policy/verdict';
 import type { FirewallClient } from './client';
 
@@ -21,8 +22,7 @@ export function localClient(
 		releaseReviews: (ids, claim) =>
 			open().then(
 				(firewall) => firewall.reviews.release(ids, claim, caller),
-				(error: unknown) =>
-					ids.map((reviewId) => ({ reviewId, status: 'unknown', verdict: failedVerdict(error) })),
+				(error: unknown) => failedReleases(ids, error),
 			),
 		close: async () => undefined,
 	};

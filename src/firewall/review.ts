@@ -1,6 +1,6 @@
 import type { Json } from '../common/json';
 import type { EventKind } from '../policy/event';
-import type { Finding, Verdict } from '../policy/verdict';
+import { failedVerdict, type Finding, type Verdict } from '../policy/verdict';
 
 export type ReviewStatus = 'pending' | 'approved' | 'rejected' | 'expired';
 
@@ -23,6 +23,8 @@ export interface Review {
 	session: string;
 	tool: string;
 	surface: string;
+	/** The working directory of a call. */
+	cwd?: string;
 	reason: string;
 	riskScore: number;
 	findings: Finding[];
@@ -65,4 +67,13 @@ export interface Release {
 	note?: string;
 	/** `allow`, with the content as Allow would have had it, or `block` with the reason. */
 	verdict: Verdict;
+}
+
+/** What becomes of reviews that could not be released. */
+export function failedReleases(reviewIds: string[], cause: unknown): Release[] {
+	return reviewIds.map((reviewId) => ({
+		reviewId,
+		status: 'unknown',
+		verdict: failedVerdict(cause),
+	}));
 }

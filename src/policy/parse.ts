@@ -6,7 +6,7 @@ import { compilePattern } from './patterns';
 import { BUILTIN_RULE_IDS } from './rules';
 import { policySchema, type PolicyDocument, type PolicySection } from './schema';
 
-export const MAX_POLICY_BYTES = 1024 * 1024;
+const MAX_POLICY_BYTES = 1024 * 1024;
 
 type Path = PropertyKey[];
 type Problem = { path: Path; message: string };

@@ -1,11 +1,10 @@
+import { DAY_MS, HOUR_MS } from '../common/time';
 import { tokenLabel } from '../detect/token';
 import type { Range } from '../detect/span';
 import { compileCondition, type Condition } from './conditions';
 import type { EventKind, MaskLevel } from './event';
 import { compilePattern, matchHosts, matchNames } from './patterns';
 import type { Exception, PolicyDocument, PolicySection, RuleDocument } from './schema';
-
-const HOUR_MS = 3_600_000;
 
 type Matcher = (name: string) => boolean;
 
@@ -70,7 +69,7 @@ export async function compilePolicy(documents: PolicyDocument[]): Promise<Policy
 			})),
 		),
 		leaveAlone: all(({ data }) => data?.leave_alone),
-		tokenLifeMs: (all(({ data }) => data?.token_days).at(-1) ?? 30) * 24 * HOUR_MS,
+		tokenLifeMs: (all(({ data }) => data?.token_days).at(-1) ?? 30) * DAY_MS,
 		mask: { proxy: all(({ mask }) => mask?.proxy).at(-1) ?? 'secrets' },
 		trustedDestinations: [
 			...all(({ destinations }) => destinations?.trusted),

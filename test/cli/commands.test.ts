@@ -170,9 +170,9 @@ test('pause, resume and the kill switch', async () => {
 
 test('reviews are listed and decided', async () => {
 	await firewall.policies.apply('builtin: {git-force-push: review}', 'test');
-	const [first, second] = await firewall.judge([FORCE_PUSH, FORCE_PUSH]);
+	const [first, second] = await firewall.judge([{ ...FORCE_PUSH, cwd: '/srv/shop' }, FORCE_PUSH]);
 	expect((await cli('review list')).stdout).toMatch(
-		new RegExp(`${first.reviewId}.*git push -f`, 's'),
+		new RegExp(`${first.reviewId}.*Folder +/srv/shop.*git push -f`, 's'),
 	);
 	await cli(`review approve ${first.reviewId}`);
 	await cli(`review reject ${second.reviewId} --note No`);
@@ -273,6 +273,18 @@ test('a backup taken while the store is open restores tokens, reviews and trail'
 	);
 	expect(await restored.reviews.list()).toHaveLength(1);
 	expect(await restored.trail.verify()).toMatchObject({ valid: true, records: 4 });
+});
+
+test('policy show says why it cannot show a version', async () => {
+	expect(await cli('policy show last')).toMatchObject({
+		code: 2,
+		stderr: expect.stringContaining('whole number'),
+	});
+	home = join(folder, 'none');
+	expect(await cli('policy show 3')).toMatchObject({
+		code: 1,
+		stderr: expect.stringContaining('no store'),
+	});
 });
 
 test('wrong usage exits with 2', async () => {

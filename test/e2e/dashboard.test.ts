@@ -244,7 +244,7 @@ test('it works with no script, under a prefix of a reverse proxy that rewrites t
 	});
 	const page = await signIn(await open(`${proxy}/tools/firewall/`, { javaScriptEnabled: false }));
 	await page.getByRole('link', { name: 'Policy', exact: true }).click();
-	await press(page, 'Pause for 24 hours');
+	await press(page, 'Pause enforcing for 24 hours');
 	await page.getByText('The pause ends').waitFor();
 	await photograph(page, 'paused');
 	await press(page, 'Resume now');

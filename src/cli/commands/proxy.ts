@@ -1,7 +1,8 @@
 import { Option, type Command } from 'commander';
 import type { ProxyOptions, RunningProxy } from '../../proxy/proxy';
 import { homeOf, withFirewall } from '../home';
-import { stopSignal, wholeNumber } from '../service';
+import { wholeNumber } from '../numbers';
+import { stopSignal } from '../service';
 import { examples, print, remark } from '../terminal';
 
 type Options = Pick<ProxyOptions, 'host' | 'port' | 'mode' | 'agentName'>;

@@ -3,8 +3,9 @@ import type { FirewallClient } from '../../client/client';
 import { configuredServer } from '../../client/configured-server';
 import type { Review, ReviewFilter } from '../../firewall/review';
 import { homeOf, operator, withFirewall } from '../home';
+import { parseCount } from '../numbers';
 import { examples, plain, print, remark } from '../terminal';
-import { parseCount, showTime } from '../times';
+import { showTime } from '../times';
 
 export function addReview(program: Command): void {
 	const review = program
@@ -81,6 +82,7 @@ function describe({
 	agent,
 	tool,
 	kind,
+	cwd,
 	reason,
 	content,
 	contentCut,
@@ -92,6 +94,7 @@ function describe({
 }: Review): string {
 	const facts = {
 		From: [agent, tool || kind].filter(Boolean).join(': '),
+		Folder: cwd,
 		Why: reason,
 		Held: JSON.stringify(content) + (contentCut ? ' (cut; the dashboard shows all of it)' : ''),
 		Since: showTime(createdAt),

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { Option, type Command } from 'commander';
 import type { Firewall } from '../../firewall/firewall';
 import { homeOf, operator } from '../home';
-import { stopSignal, wholeNumber } from '../service';
+import { wholeNumber } from '../numbers';
+import { stopSignal } from '../service';
 import { examples, print } from '../terminal';
 
 // With the time that a request takes, a change reaches every replica well within 2 seconds.

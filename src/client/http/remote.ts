@@ -1,4 +1,5 @@
 import { finishInTurns, type Work } from '../../common/work';
+import { failedReleases } from '../../firewall/review';
 import type { FirewallEvent } from '../../policy/event';
 import { failedVerdict, type Verdict } from '../../policy/verdict';
 import type { FirewallClient } from '../client';
@@ -26,17 +27,10 @@ export function remoteClient(options: OpenOptions): FirewallClient {
 		listReviews: async (filter) => (await dialect()).listReviews(filter),
 		reviewStatus: async (id) => (await dialect()).reviewStatus(id),
 		decideReview: async (id, decision) => (await dialect()).decideReview(id, decision),
-		releaseReviews: async (ids, claim) => {
-			try {
-				return await (await dialect()).releaseReviews(ids, claim);
-			} catch (error) {
-				return ids.map((reviewId) => ({
-					reviewId,
-					status: 'unknown',
-					verdict: failedVerdict(error),
-				}));
-			}
-		},
+		releaseReviews: (ids, claim) =>
+			dialect()
+				.then((server) => server.releaseReviews(ids, claim))
+				.catch((error: unknown) => failedReleases(ids, error)),
 		close: async () => undefined,
 	};
 }

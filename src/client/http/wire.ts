@@ -50,7 +50,7 @@ const findingSchema = z.object({
 	dataClass: z.string().optional(),
 }) satisfies z.ZodType<Finding>;
 
-export const verdictSchema = z.object({
+const verdictSchema = z.object({
 	decision,
 	riskScore: z.number(),
 	findings: z.array(findingSchema),
@@ -87,6 +87,7 @@ export const reviewSchema = z.object({
 	session: z.string(),
 	tool: z.string(),
 	surface: z.string(),
+	cwd: z.string().optional(),
 	reason: z.string(),
 	riskScore: z.number(),
 	findings: z.array(findingSchema),

@@ -7,7 +7,7 @@ import type { Queries } from '../../store/store';
 import type { Core } from '../core';
 import { saveMemories } from '../origins';
 import { queueNotices } from '../outbox/notices';
-import { applyApproval, HoldWriter } from '../reviews/hold';
+import { applyApproval, HoldWriter } from '../reviews/hold-writer';
 import { Sampler } from '../samples';
 import type { Settings } from '../settings';
 import type { NewRecord, RecordDetail } from '../trail/record';

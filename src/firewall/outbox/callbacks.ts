@@ -1,36 +1,9 @@
-import { randomUUID } from 'node:crypto';
-import type { JsonObject } from '../../common/json';
 import { inGroups } from '../../store/prepared';
 import type { Queries } from '../../store/store';
-import type { OutboxRow, ReviewRow } from '../../store/tables';
 import type { Keyring } from '../keyring';
-import type { Outcome } from '../reviews/hold';
+import { entriesOf, newEntry, type Linked, type Message } from './entries';
 
 // The reviews held for one URL share one outbox entry. It is due only while none of them is pending.
-
-export interface Message {
-	url: string;
-	/** A callback's body is made when it is sent. */
-	body?: JsonObject;
-}
-
-type Linked = Pick<ReviewRow, 'callback_id'>;
-
-export function newEntry(kind: OutboxRow['kind'], urlKey: string, sealed: string): OutboxRow {
-	const state = kind === 'callback' ? 'waiting' : 'sending';
-	const now = Date.now();
-	return {
-		id: randomUUID(),
-		kind,
-		url_key: urlKey,
-		sealed,
-		state,
-		attempts: 0,
-		due_at: now,
-		problem: null,
-		created_at: now,
-	};
-}
 
 /** Gives the entry that a new review for this URL belongs to, and holds that entry back. */
 export async function joinCallback(db: Queries, keyring: Keyring, url: string): Promise<string> {
@@ -47,10 +20,6 @@ export async function joinCallback(db: Queries, keyring: Keyring, url: string): 
 	await db.insertInto('outbox').values(entry).execute();
 	return entry.id;
 }
-
-const entriesOf = (reviews: Linked[]): string[] => [
-	...new Set(reviews.flatMap(({ callback_id }) => callback_id ?? [])),
-];
 
 export async function afterDecisions(db: Queries, decided: Linked[]): Promise<void> {
 	for (const id of entriesOf(decided)) {
@@ -108,41 +77,4 @@ export async function carryOver(db: Queries, id: string, answered: Set<string>):
 			.where('id', 'in', group)
 			.execute();
 	await afterDecisions(db, [{ callback_id: entry.id }]);
-}
-
-/** Undefined while a review is pending, or when none is left to answer for. */
-export async function callbackBody(
-	db: Queries,
-	keyring: Keyring,
-	id: string,
-): Promise<{ body: JsonObject; reviewIds: Set<string> } | undefined> {
-	const rows = await db
-		.selectFrom('reviews')
-		.select(['id', 'task', 'status', 'sealed_outcome'])
-		.where('callback_id', '=', id)
-		.where('claim', 'is', null)
-		.orderBy('seq')
-		.execute();
-	if (!rows.length || rows.some(({ status }) => status === 'pending')) return undefined;
-	const reviews = rows.map((row) => {
-		const { reviewer = null, note = null } = keyring.open<Outcome>(
-			row.sealed_outcome!,
-			`outcome ${row.id}`,
-		);
-		const reason = row.status === 'expired' ? 'The review expired.' : note;
-		return {
-			decision: row.status === 'approved' ? 'approve' : 'reject',
-			reason,
-			review_token: row.id,
-			task_id: row.task,
-			status: row.status,
-			reviewer,
-		};
-	});
-	const { decision, reason, review_token, task_id } =
-		reviews.find((review) => review.decision === 'reject') ?? reviews[0];
-	return {
-		body: { decision, reason, review_token, task_id, reviews },
-		reviewIds: new Set(rows.map((row) => row.id)),
-	};
 }

@@ -1,7 +1,9 @@
 import type { Queries } from '../../store/store';
 import type { OutboxRow } from '../../store/tables';
 import type { Core } from '../core';
-import { callbackBody, carryOver, type Message } from './callbacks';
+import { callbackBody } from './callback-body';
+import { carryOver } from './callbacks';
+import type { Message } from './entries';
 import { withMappedOrigin } from './urls';
 
 // Longer than the two requests of one attempt can take.

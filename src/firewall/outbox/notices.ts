@@ -4,7 +4,7 @@ import { bulkInsert } from '../../store/prepared';
 import type { Queries } from '../../store/store';
 import type { Case } from '../judge/case';
 import type { Keyring } from '../keyring';
-import { newEntry, type Message } from './callbacks';
+import { newEntry, type Message } from './entries';
 import { withMappedOrigin } from './urls';
 
 const insertEntries = bulkInsert('outbox');

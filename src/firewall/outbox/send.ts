@@ -5,12 +5,12 @@ import type { OutboxRow } from '../../store/tables';
 import type { Keyring } from '../keyring';
 import { readinessUrlOf } from './urls';
 
-export const SEND_TIMEOUT_MS = 10_000;
+const SEND_TIMEOUT_MS = 10_000;
 const READINESS_TIMEOUT_MS = 5000;
 const MAX_REPLY_BYTES = 4 * 1024 * 1024;
 
 /** `unlikely`: a retry will probably fail too, so only a few are made. */
-export type Failure = { problem: string; retry: 'yes' | 'unlikely' | 'no' };
+type Failure = { problem: string; retry: 'yes' | 'unlikely' | 'no' };
 
 const FORBIDDEN: Failure = {
 	problem: 'The address is link-local or a cloud metadata service, which is never called.',
@@ -26,9 +26,6 @@ const GUARDED: AxiosRequestConfig = {
 	validateStatus: null,
 	lookup: guardedLookup,
 };
-
-/** What a receiver checks the signature against. */
-export const signedMessage = (timestamp: string, body: string): string => `${timestamp}.${body}`;
 
 /** Undefined when it was delivered. No problem names more of the URL than its origin. */
 export async function send(
@@ -50,7 +47,7 @@ export async function send(
 				// n8n can be set to ignore what it takes for a bot, axios included.
 				'user-agent': 'Mozilla/5.0 (A2A Firewall)',
 				'x-a2a-timestamp': timestamp,
-				'x-a2a-signature': keyring.sign(signedMessage(timestamp, body)),
+				'x-a2a-signature': keyring.sign(`${timestamp}.${body}`),
 			},
 			signal: AbortSignal.timeout(SEND_TIMEOUT_MS),
 			// A resume URL is a secret, which an outbound proxy has no need to see.

@@ -1,12 +1,12 @@
-import { failedVerdict } from '../../policy/verdict';
 import { inGroups } from '../../store/prepared';
 import type { Core } from '../core';
 import type { Caller } from '../judge/case';
 import type { Judge } from '../judge/judge';
 import { afterRelease } from '../outbox/callbacks';
-import type { Release, ReviewStatus } from '../review';
+import { failedReleases, type Release, type ReviewStatus } from '../review';
 import { refusal, type Refusal } from './refusal';
-import { heldOf, outcomeOf, REVIEWS_PER_COMMIT, rowsOf, settle, type LightRow } from './rows';
+import { heldOf, REVIEWS_PER_COMMIT, rowsOf, settle, type LightRow } from './rows';
+import { outcomeOf } from './sealed';
 
 /** Hands each review's outcome to the one caller that claims it. */
 export class Releaser {
@@ -29,8 +29,7 @@ export class Releaser {
 			for (const group of inGroups(ids, REVIEWS_PER_COMMIT))
 				releases.push(...(await this.releaseClaimed(group, rows, claimKey, caller)));
 		} catch (error) {
-			for (const reviewId of ids.slice(releases.length))
-				releases.push({ reviewId, status: 'unknown', verdict: failedVerdict(error) });
+			return releases.concat(failedReleases(ids.slice(releases.length), error));
 		}
 		return releases;
 	}

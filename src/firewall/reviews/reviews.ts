@@ -4,13 +4,13 @@ import type { Core } from '../core';
 import type { Caller } from '../judge/case';
 import type { Judge } from '../judge/judge';
 import { afterDecisions } from '../outbox/callbacks';
+import { latestProblem } from '../outbox/status';
 import type { Release, Review, ReviewDecision, ReviewFilter, ReviewStatus } from '../review';
-import type { ReviewView } from './hold';
+import { present } from './present';
 import { Releaser } from './release';
 import {
 	heldOf,
 	LIGHT_COLUMNS,
-	outcomeOf,
 	REVIEWS_PER_COMMIT,
 	rowsOf,
 	settle,
@@ -53,7 +53,7 @@ export class Reviews {
 				.orderBy('seq', status === 'pending' ? 'asc' : 'desc')
 				.execute();
 		});
-		return this.present(rows);
+		return present(this.core, rows);
 	}
 
 	async countPending(): Promise<number> {
@@ -69,24 +69,13 @@ export class Reviews {
 	}
 
 	/** Why a callback or notice of the last day has not arrived, if one has not. */
-	async latestDeliveryProblem(): Promise<string | undefined> {
-		const row = await this.core.store.read((db) =>
-			db
-				.selectFrom('outbox')
-				.select('problem')
-				.where('state', 'in', ['sending', 'failed'])
-				.where('due_at', '>', Date.now() - 86_400_000)
-				.where('problem', 'is not', null)
-				.orderBy('due_at', 'desc')
-				.limit(1)
-				.executeTakeFirst(),
-		);
-		return row?.problem ?? undefined;
+	latestDeliveryProblem(): Promise<string | undefined> {
+		return this.core.store.read(latestProblem);
 	}
 
 	/** With its content whole. */
 	async get(id: string): Promise<Review | undefined> {
-		const [review] = await this.present(await this.core.store.read((db) => rowsOf(db, [id])));
+		const [review] = await present(this.core, await this.core.store.read((db) => rowsOf(db, [id])));
 		if (!review?.contentCut) return review;
 		return {
 			...review,
@@ -161,39 +150,5 @@ export class Reviews {
 			await afterDecisions(db, rows);
 		});
 		return true;
-	}
-
-	private async present(rows: LightRow[]): Promise<Review[]> {
-		const callbackIds = [...new Set(rows.flatMap(({ callback_id }) => callback_id ?? []))];
-		const callbacks = callbackIds.length
-			? await this.core.store.read((db) =>
-					db
-						.selectFrom('outbox')
-						.select(['id', 'state', 'attempts', 'problem'])
-						.where('id', 'in', callbackIds)
-						.execute(),
-				)
-			: [];
-		const iso = (time: number): string => new Date(time).toISOString();
-		return rows.map((row) => {
-			const callback = callbacks.find(({ id }) => id === row.callback_id);
-			return {
-				id: row.id,
-				taskId: row.task,
-				status: statusOf(row),
-				agent: row.agent,
-				session: row.session,
-				...this.core.keyring.open<ReviewView>(row.sealed_view, `view ${row.id}`),
-				createdAt: iso(row.created_at),
-				expiresAt: iso(row.expires_at),
-				decidedAt: row.decided_at ? iso(row.decided_at) : undefined,
-				...outcomeOf(this.core.keyring, row),
-				callback: callback && {
-					state: callback.state,
-					attempts: callback.attempts,
-					problem: callback.problem ?? undefined,
-				},
-			};
-		});
 	}
 }

@@ -4,7 +4,7 @@ import type { Keyring } from '../keyring';
 import type { ReviewStatus } from '../review';
 import type { Append } from '../trail/writer';
 import type { Workspace } from '../workspace';
-import type { Held, Outcome, ReviewView } from './hold';
+import { heldIn, sealPart, viewOf, type Held, type Outcome } from './sealed';
 
 export const REVIEWS_PER_COMMIT = 100;
 
@@ -57,11 +57,11 @@ export async function settle(
 		const change = {
 			status,
 			decided_at: Date.now(),
-			sealed_outcome: keyring.seal(outcome, `outcome ${row.id}`),
+			sealed_outcome: sealPart(keyring, row.id, 'outcome', outcome),
 		};
 		await db.updateTable('reviews').set(change).where('id', '=', row.id).execute();
 		Object.assign(row, change);
-		const { tool, surface, kind } = keyring.open<ReviewView>(row.sealed_view, `view ${row.id}`);
+		const { tool, surface, kind } = viewOf(keyring, row);
 		append({
 			type: 'review',
 			decision: status,
@@ -79,10 +79,6 @@ export async function heldOf({ store, keyring }: Workspace, ids: string[]): Prom
 	const rows = await store.read((db) =>
 		db.selectFrom('reviews').select(['id', 'sealed_held']).where('id', 'in', ids).execute(),
 	);
-	const sealed = new Map(rows.map((row) => [row.id, row.sealed_held]));
-	return ids.map((id) => keyring.open<Held>(sealed.get(id)!, `held ${id}`));
-}
-
-export function outcomeOf(keyring: Keyring, { id, sealed_outcome }: LightRow): Outcome {
-	return sealed_outcome ? keyring.open<Outcome>(sealed_outcome, `outcome ${id}`) : {};
+	const byId = new Map(rows.map((row) => [row.id, row]));
+	return ids.map((id) => heldIn(keyring, byId.get(id)!));
 }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { DAY_MS, HOUR_MS } from '../../common/time';
 import type { Store } from '../../store/store';
 import type { TallyRow } from '../../store/tables';
-import { HOUR_MS } from './writer';
 
 export type TallyColumn = 'hour' | 'surface' | 'agent' | 'decision' | 'rule';
 export type Tally = Pick<TallyRow, 'count' | 'last_time'>;
@@ -9,8 +9,6 @@ export type Tally = Pick<TallyRow, 'count' | 'last_time'>;
 type Sum = Partial<TallyRow> & Tally;
 /** Sums by the values of their columns. */
 type Sums = [group: string, sum: Sum][];
-
-const DAY_MS = 24 * HOUR_MS;
 
 /** Sums verdicts. A past day no longer changes, so the store is asked about it once. */
 export class Tallies {

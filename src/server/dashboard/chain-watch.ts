@@ -1,10 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { toFirewallError } from '../../common/errors';
+import { HOUR_MS } from '../../common/time';
 import type { Checkpoint } from '../../firewall/trail/chain';
 import type { Trail } from '../../firewall/trail/trail';
 import type { ErrorListener } from './context';
 
-const FULL_CHECK_EVERY_MS = 6 * 3_600_000;
+const FULL_CHECK_EVERY_MS = 6 * HOUR_MS;
 const PATIENCE_MS = 50;
 
 export type ChainStatus =

@@ -1,5 +1,6 @@
+import { DAY_MS, HOUR_MS } from '../../common/time';
 import type { Bar } from './view/chart';
-import { DAY_MS, formatTime, HOUR_MS } from './view/time';
+import { formatTime } from './view/time';
 
 /** By the name that links give them. */
 export const PERIODS = new Map([

@@ -73,19 +73,19 @@ describe('trail', () => {
 		const settled = async () => {
 			for (;;) {
 				const page = await visitor.read('/trail');
-				if (page.includes('The chain is')) return page;
+				if (page.includes('The trail is')) return page;
 				await new Promise(setImmediate);
 			}
 		};
-		expect(await settled()).toContain('The chain is whole up to record 2');
+		expect(await settled()).toContain('The trail is whole up to record 2');
 		await firewall.core.store.write((db) =>
 			db.updateTable('trail').set({ agent: 'x' }).where('seq', '=', 1).execute(),
 		);
 		await firewall.judge([small()]);
-		expect(await settled()).toContain('The chain is whole up to record 3');
+		expect(await settled()).toContain('The trail is whole up to record 3');
 		await visitor.post('/verify');
 		await firewall.judge([small()]);
-		expect(await settled()).toContain('The chain is broken. Record 1 was edited');
+		expect(await settled()).toContain('The trail is broken. Record 1 was edited');
 	});
 });
 

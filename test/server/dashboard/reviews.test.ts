@@ -19,6 +19,11 @@ test('the queue shows what is held and why', async () => {
 	expect(page).toContain('Expires in 24 h');
 });
 
+test("a call's folder is shown, without personal data", async () => {
+	const { visitor } = await withReview({}, { cwd: '/home/noor@example.com/shop' });
+	expect(await visitor.read('/reviews')).toMatch(/Folder \/home\/email#\w+\/shop/);
+});
+
 test.each([
 	['approve', 'approved'],
 	['reject', 'rejected'],
@@ -102,7 +107,9 @@ test('a callback that cannot be delivered shows its problem, and never its URL',
 	await new Promise((ready) => misrouted.listen(0, '127.0.0.1', ready));
 	const callbackUrl = `http://127.0.0.1:${misrouted.address().port}/webhook-waiting/41?signature=abc`;
 	const { visitor, firewall, id } = await withReview({}, { review: { callbackUrl } });
-	expect(await visitor.read('/reviews')).toContain('Waits until all its items are decided');
+	expect(await visitor.read('/reviews')).toContain(
+		'Wakes the workflow once all its items are decided',
+	);
 	await visitor.submit('/decide', { id, decision: 'approve' });
 	await firewall.deliverNow();
 	misrouted.close();

@@ -1,6 +1,6 @@
 const HOUR_MS = 3_600_000;
 
-export const SAMPLE_POLICY = `mode: enforce
+const SAMPLE_POLICY = `mode: enforce
 
 builtin:
   git-force-push: review

@@ -10,8 +10,8 @@ import { When } from '../view/time';
 import type { JSX } from '../view/visit';
 
 const ROLES: Record<KeyRole, string> = {
-	agent: 'Agent: asks for verdicts, tokenizes',
-	workspace: 'Workspace: may do everything',
+	agent: 'Agent: judges and tokenizes; no Detokenize or Review',
+	workspace: 'Workspace: everything; for n8n and for reviewers',
 	proxy: 'Proxy: calls models',
 };
 
@@ -65,7 +65,7 @@ async function keysPage(c: Visit): Promise<Response> {
 			<Form action="create-key" class="card row">
 				<label>
 					Name
-					<input name="name" placeholder="n8n-production" maxlength={200} required />
+					<input name="name" placeholder="e.g. support-bot" maxlength={200} required />
 				</label>
 				<Select label="Role" name="role" options={Object.entries(ROLES)} />
 				<button class={newKey ? undefined : 'primary'}>Create key</button>

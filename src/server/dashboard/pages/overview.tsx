@@ -61,8 +61,8 @@ export const overviewPage = new Hono<DashboardEnv>().get('/', async (c) => {
 			</>
 		) : (
 			<Empty title={`No verdicts in the last ${label}`}>
-				To connect n8n, <a href={link('keys')}>create a key</a> and enter it, with this server's
-				URL, in the A2A Firewall API credential. Every verdict then shows here.
+				To connect n8n, <a href={link('keys')}>create a workspace key</a> and enter it, with this
+				server's URL, in the A2A Firewall API credential. Every verdict then shows here.
 			</Empty>
 		),
 	);

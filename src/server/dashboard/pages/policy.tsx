@@ -87,7 +87,7 @@ async function policyPage(c: Visit, newest: PolicyVersion, draft: Draft): Promis
 			),
 			tools: !pausedUntil && (
 				<Form action="pause" confirm="Let all that the policy would stop pass, for 24 hours?">
-					<button>Pause for 24 hours</button>
+					<button>Pause enforcing for 24 hours</button>
 				</Form>
 			),
 		},

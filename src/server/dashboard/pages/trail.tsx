@@ -104,7 +104,7 @@ function Chain({ status }: { status: ChainStatus }): JSX.Element {
 		return (
 			<Banner tone="plain">
 				<span>
-					<strong>Verifying the chain:</strong> {Math.floor(status.share * 100)}% done.
+					<strong>Verifying the trail:</strong> {Math.floor(status.share * 100)}% done.
 				</span>
 				<a href="">Refresh</a>
 			</Banner>
@@ -113,13 +113,13 @@ function Chain({ status }: { status: ChainStatus }): JSX.Element {
 		<Banner tone={status.state === 'whole' ? 'good' : 'bad'}>
 			{status.state === 'whole' ? (
 				<span>
-					<strong>The chain is whole</strong> up to record {number(status.lastRecord)}. Verified in
+					<strong>The trail is whole</strong> up to record {number(status.lastRecord)}. Verified in
 					full <When time={status.checkedInFullAt} />, and newer records since.
 				</span>
 			) : (
 				<span>
 					<strong>
-						The chain {status.state === 'broken' ? 'is broken' : 'could not be read'}.
+						The trail {status.state === 'broken' ? 'is broken' : 'could not be read'}.
 					</strong>{' '}
 					{status.problem}
 				</span>

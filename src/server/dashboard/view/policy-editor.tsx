@@ -1,4 +1,5 @@
 import type { PolicyVersion } from '../../../firewall/policies';
+import { EXAMPLE_POLICY } from '../../../policy/example';
 import type { VerdictChange } from '../../../firewall/tuning';
 import { Banner, counted, number, Outcome, TextArea } from './parts';
 import { outlineOf, RecordTime, subjectOf } from './records';
@@ -7,15 +8,7 @@ import type { JSX } from './visit';
 
 const CHANGES_LISTED = 50;
 
-const EXAMPLE = `# Empty means the built-in rules. For example:
-mode: enforce
-builtin:
-  git-force-push: review
-rules:
-  - id: large-refund
-    when: tool == "refund_payment" && args.amount > 500
-    action: review
-    reason: Refunds above 500 need approval`;
+const EXAMPLE = `# Empty means the built-in rules. For example:\n${EXAMPLE_POLICY}`;
 
 export interface PreviewResult {
 	/** Of the text that was previewed. */

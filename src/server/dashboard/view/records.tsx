@@ -10,6 +10,7 @@ const recordLink = ({ seq }: TrailRecord): string => link('record', { number: se
 
 export function subjectOf({ type, tool, detail }: TrailRecord): string {
 	if (type === 'change' || type === 'break') return detail.reason ?? '';
+	if (tool && detail.kind === 'tool_result') return `Result of ${tool}`;
 	return tool || spelled(detail.kind ?? 'event');
 }
 

@@ -25,7 +25,7 @@ const PREVIEW_LENGTH = 600;
 const MAIN_PATH_SURFACES = ['guard', 'inspect', 'dlp'];
 
 const CALLBACKS: Record<CallbackStatus['state'], { label: string; tone: Tone }> = {
-	waiting: { label: 'Waits until all its items are decided', tone: 'plain' },
+	waiting: { label: 'Wakes the workflow once all its items are decided', tone: 'plain' },
 	sending: { label: 'Being sent', tone: 'held' },
 	delivered: { label: 'Delivered', tone: 'good' },
 	failed: { label: 'Failed', tone: 'bad' },
@@ -56,6 +56,7 @@ export function ReviewCard({ review, whole }: { review: Review; whole?: boolean 
 					Agent: agentLink(review.agent),
 					Session: sessionLink(review.session),
 					Event: [spelled(review.kind), review.surface].filter(Boolean).join(' via '),
+					Folder: review.cwd && <Visible text={review.cwd} />,
 					Risk: `${Math.round(review.riskScore * 100)}%`,
 					Expires: status === 'pending' && <When time={review.expiresAt} />,
 					Callback: callback ? (

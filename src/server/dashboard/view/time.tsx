@@ -1,9 +1,6 @@
 import { LRUCache } from 'lru-cache';
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../common/time';
 import { useVisit, type JSX } from './visit';
-
-export const MINUTE_MS = 60_000;
-export const HOUR_MS = 60 * MINUTE_MS;
-export const DAY_MS = 24 * HOUR_MS;
 
 const STYLES = {
 	clock: { hour: '2-digit', minute: '2-digit' },

@@ -46,7 +46,9 @@ export function TryEvent({ tried }: { tried?: Tried }): JSX.Element {
 		<section id="try" class="card stack">
 			<div>
 				<h2>Try an event</h2>
-				<p class="quiet small">Under the text in the editor. Nothing is run or recorded.</p>
+				<p class="quiet small">
+					Judged by the policy in the editor, applied or not. Nothing is run or recorded.
+				</p>
 			</div>
 			<Select
 				label="Kind"

@@ -1,0 +1,10 @@
+export const SURFACES = [
+	'guard',
+	'inspect',
+	'dlp',
+	'tool-gate',
+	'model-guard',
+	'api',
+	'proxy',
+	'hook',
+];
