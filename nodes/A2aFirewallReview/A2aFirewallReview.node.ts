@@ -21,7 +21,7 @@ export class A2aFirewallReview implements INodeType {
 		subtitle:
 			'={{ $parameter.operation === "listPending" ? "list pending" : $parameter.operation }}',
 		description:
-			'Go on with the items that a person approved, or list and decide reviews from a form, chat or mail',
+			'Go on with the items that a person approved, or list and decide reviews from a workflow of your own',
 		defaults: { name: 'Review' },
 		inputs: ['main'],
 		outputs:

@@ -11,7 +11,7 @@ const LOOKS = {
 	dark: { ...DESKTOP, colorScheme: 'dark' },
 	phone: { viewport: { width: 375, height: 760 }, isMobile: true },
 };
-const IN_DOCS = ['overview-light', 'reviews-light', 'session-dark', 'policy-light', 'trail-dark'];
+const IN_DOCS = ['overview-light', 'reviews-light', 'session-dark'];
 
 const server = useFirewallServer();
 const unused = useFirewallServer();
