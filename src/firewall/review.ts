@@ -1,3 +1,4 @@
+import { FirewallError } from '../common/errors';
 import type { Json } from '../common/json';
 import type { EventKind } from '../policy/event';
 import { failedVerdict, type Finding, type Verdict } from '../policy/verdict';
@@ -58,6 +59,14 @@ export interface ReviewDecision {
 	reviewer: string;
 	note?: string;
 }
+
+/** Programs written in plain JavaScript can pass any word. */
+export function checkDecision(decision: string): void {
+	if (decision !== 'approve' && decision !== 'reject')
+		throw new FirewallError('bad_request', 'The decision must be "approve" or "reject".');
+}
+
+export const APPROVED_REASON = 'A reviewer approved this.';
 
 export interface Release {
 	reviewId: string;

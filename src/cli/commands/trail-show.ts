@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { DECISIONS } from '../../firewall/trail/record';
 import type { Trail, TrailFilter } from '../../firewall/trail/trail';
 import { withFirewall } from '../home';
 import { parseCount } from '../numbers';
@@ -10,8 +11,6 @@ import { trailLines } from '../trail-lines';
 
 const FOLLOW_EVERY_MS = 300;
 const lowerCase = (text: string): string => text.trim().toLowerCase();
-
-const DECISIONS = ['allow', 'block', 'review', 'warned', 'approved', 'rejected', 'expired'];
 
 function parseDecision(text: string): string {
 	if (DECISIONS.includes(lowerCase(text))) return lowerCase(text);

@@ -5,6 +5,7 @@ import type { ReviewRow } from '../../store/tables';
 import type { Case } from '../judge/case';
 import type { Keyring } from '../keyring';
 import { joinCallback } from '../outbox/callbacks';
+import { APPROVED_REASON } from '../review';
 import { refusal } from './refusal';
 import { outcomeOf } from './sealed';
 
@@ -15,7 +16,7 @@ export function applyApproval(verdict: Verdict, reviewId: string): void {
 	verdict.reviewId = reviewId;
 	if (verdict.decision !== 'review') return;
 	verdict.decision = 'allow';
-	verdict.reason = 'A reviewer approved this.';
+	verdict.reason = APPROVED_REASON;
 }
 
 /** Opens reviews inside the transaction that records their verdicts. */

@@ -5,7 +5,14 @@ import type { Caller } from '../judge/case';
 import type { Judge } from '../judge/judge';
 import { afterDecisions } from '../outbox/callbacks';
 import { latestProblem } from '../outbox/status';
-import type { Release, Review, ReviewDecision, ReviewFilter, ReviewStatus } from '../review';
+import {
+	checkDecision,
+	type Release,
+	type Review,
+	type ReviewDecision,
+	type ReviewFilter,
+	type ReviewStatus,
+} from '../review';
 import { present } from './present';
 import { Releaser } from './release';
 import {
@@ -96,8 +103,7 @@ export class Reviews {
 	}
 
 	async decide(id: string, { decision, reviewer, note }: ReviewDecision): Promise<Review> {
-		if (decision !== 'approve' && decision !== 'reject')
-			throw new FirewallError('bad_request', 'The decision must be "approve" or "reject".');
+		checkDecision(decision);
 		if (note && note.length > MAX_NOTE_LENGTH)
 			throw new FirewallError(
 				'too_large',

@@ -5,6 +5,9 @@ import type { TrailRow } from '../../store/tables';
 /** `warned`: let through in observe mode, where enforce mode would have stopped it. */
 export type RecordedDecision = Decision | 'warned';
 
+/** Those of verdicts and of reviews, by which the trail is filtered. */
+export const DECISIONS = ['block', 'review', 'warned', 'allow', 'approved', 'rejected', 'expired'];
+
 export interface RecordDetail {
 	kind?: EventKind;
 	risk?: number;

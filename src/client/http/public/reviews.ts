@@ -3,10 +3,17 @@ import { z } from 'zod/v4';
 import { FirewallError } from '../../../common/errors';
 import { jsonText } from '../../../common/json-text';
 import { shorten } from '../../../firewall/judge/outline';
-import type { Release, Review, ReviewDecision, ReviewFilter } from '../../../firewall/review';
+import {
+	APPROVED_REASON,
+	checkDecision,
+	failedReleases,
+	type Release,
+	type Review,
+	type ReviewDecision,
+	type ReviewFilter,
+} from '../../../firewall/review';
 import { refusal } from '../../../firewall/reviews/refusal';
 import { kindOfTask } from '../../../policy/event';
-import { failedVerdict } from '../../../policy/verdict';
 import { HttpFailure } from '../failures';
 import { anyJson } from '../wire';
 import type { Backend } from './backend';
@@ -63,8 +70,7 @@ export async function decideReview(
 	{ decision, reviewer, note }: ReviewDecision,
 ): Promise<Review> {
 	// The backend would take any other word for a rejection.
-	if (decision !== 'approve' && decision !== 'reject')
-		throw new FirewallError('bad_request', 'The decision must be "approve" or "reject".');
+	checkDecision(decision);
 	const token = id.trim();
 	const item = (await pendingItems(backend)).find(({ review_token }) => review_token === token);
 	if (!item) {
@@ -97,14 +103,13 @@ export function releaseReviews(backend: Backend, ids: string[], claim: string): 
 		if (namedTwice || (claims.get(reviewId) ?? claim) !== claim)
 			return { ...about, status: 'used', verdict: refusal('used') };
 		claims.set(reviewId, claim);
-		const reason = 'A reviewer approved this.';
-		return { ...about, status, verdict: { decision: 'allow', riskScore: 0, findings: [], reason } };
+		return {
+			...about,
+			status,
+			verdict: { decision: 'allow', riskScore: 0, findings: [], reason: APPROVED_REASON },
+		};
 	};
-	return backend.map(ids, release, (error, reviewId) => ({
-		reviewId,
-		status: 'unknown',
-		verdict: failedVerdict(error),
-	}));
+	return backend.map(ids, release, (error, reviewId) => failedReleases([reviewId], error)[0]);
 }
 
 function pendingItems(backend: Backend): Promise<z.infer<typeof pendingItem>[]> {

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import type { TrailRecord } from '../../../firewall/trail/record';
+import { DECISIONS, type TrailRecord } from '../../../firewall/trail/record';
 import type { TrailFilter } from '../../../firewall/trail/trail';
 import type { ChainStatus } from '../chain-watch';
 import { currentLink, link, query, wholeNumber, type DashboardEnv, type Visit } from '../context';
@@ -12,7 +12,6 @@ import type { JSX } from '../view/visit';
 
 const PAGE_SIZE = 40;
 
-const DECISIONS = ['block', 'review', 'warned', 'allow', 'approved', 'rejected', 'expired'];
 const SHOWN: [value: string, label: string][] = [
 	['', 'Everything'],
 	...DECISIONS.map((name): [string, string] => [name, OUTCOMES[name].label]),

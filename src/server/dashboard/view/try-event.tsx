@@ -1,4 +1,4 @@
-import type { Json } from '../../../common/json';
+import { parseJson, type Json } from '../../../common/json';
 import type { Trial } from '../../../firewall/trial';
 import type { EventKind } from '../../../policy/event';
 import type { Verdict } from '../../../policy/verdict';
@@ -30,12 +30,8 @@ export async function tryEvent(c: Visit, trial: Trial): Promise<Tried> {
 }
 
 function structureOf(text: string): Json | undefined {
-	try {
-		const value = JSON.parse(text.trim() || '{}') as Json;
-		return typeof value === 'object' ? value : undefined;
-	} catch {
-		return undefined;
-	}
+	const value = parseJson(text.trim() || '{}');
+	return typeof value === 'object' ? value : undefined;
 }
 
 export function TryEvent({ tried }: { tried?: Tried }): JSX.Element {
