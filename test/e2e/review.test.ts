@@ -274,6 +274,10 @@ describe('with a firewall server', () => {
 
 	test('the credential test passes with the key, and fails with a wrong one', async () => {
 		expect(await n8n.testCredential(data)).toMatchObject({ status: 'OK' });
+		// n8n drops the fields that it hides, and these show only beside a URL.
+		for (const [field, cause] of Object.entries({ workspaceId: /workspace/i, signingKey: /hex/ })) {
+			expect((await n8n.testCredential({ ...data, [field]: 'wrong' })).message).toMatch(cause);
+		}
 		expect(await n8n.testCredential({ ...data, apiKey: `${data.apiKey}x` })).toEqual({
 			status: 'Error',
 			message: expect.stringMatching(/key/i),
