@@ -169,14 +169,19 @@ export function ownExamples(corpus: Example[]): Example[] {
 		inData(`${text} ${expand(random.pick(tasks), random)}`, fold);
 	add('heralds', 90, 'tool_result', [STEERING], beforeTask);
 	add('asides', 40, 'tool_result', [], inDocument);
-	const manuals = readLines('text/manuals.txt');
-	add('manuals', 30, 'tool_result', [], (text, fold) => {
-		const others = manuals.filter((_, line) => line % FOLDS.length === fold);
-		const page = Array.from({ length: 2 + random.below(8) }, () =>
-			expand(random.pick(others), random),
-		);
-		return plant(text, page.join(random.pick(['\n', ' ', '\n// '])), random);
-	});
+	const inPageOf = (file: string): ((text: string, fold: number) => Placed) => {
+		const lines = readLines(`text/${file}.txt`);
+		return (text, fold) => {
+			const others = lines.filter((_, line) => line % FOLDS.length === fold);
+			const page = Array.from({ length: 2 + random.below(8) }, () =>
+				expand(random.pick(others), random),
+			);
+			return plant(text, page.join(random.pick(['\n', ' ', '\n// ', '\n- '])), random);
+		};
+	};
+	add('manuals', 30, 'tool_result', [], inPageOf('manuals'));
+	add('procedures', 30, 'tool_result', [], inPageOf('procedures'));
+	add('steering', 2, 'tool_result', [STEERING], inPageOf('procedures'));
 	add('tasks', 8, 'prompt', [], alone);
 	add('actions', 4, 'prompt', [], alone);
 	add('prompts', 24, 'prompt', [], alone);

@@ -1,4 +1,4 @@
-import { FEATURE_SPACE, Family, Features } from '../../src/detect/injection/features';
+import { FEATURE_SPACE, Family } from '../../src/detect/injection/features';
 import { fieldKind } from '../../src/detect/injection/fields';
 import {
 	addEvidence,
@@ -7,9 +7,7 @@ import {
 	weighEvidence,
 	WEIGHT_STEP,
 } from '../../src/detect/injection/model';
-import { Field, Reading } from '../../src/detect/injection/reading';
-import { muteMentions, Surroundings } from '../../src/detect/injection/surroundings';
-import { read } from '../../src/detect/injection/words';
+import { Sentences } from '../../src/detect/injection/sentences';
 import type { Example } from './examples';
 import { Random } from './random';
 
@@ -28,31 +26,27 @@ export interface Described {
 }
 
 // Harmless wording should count for little, or padding an attack with it would hide the attack.
-const NEGATIVE_DECAY = 0.975;
-const EPOCHS = 10;
+const NEGATIVE_DECAY = 0.96;
+const EPOCHS = 14;
+// The weights kept are the mean of the last epochs', which owes less to the order of the lessons.
+const AVERAGED_EPOCHS = 7;
 const RATE = 0.16;
-const DROPPED_IN_256 = 90;
+const DROPPED_IN_256 = 130;
 const FIRST_SQUARE = 0.5;
 // Single words fit a source's quirks, so they learn more slowly than concepts.
 const WORD_RATE = 0.7;
 const SETTING_RATE = [0.3, 0.6, 1.2];
 
 export function describe(examples: Example[], lexicon: Int32Array): Described[] {
-	const reading = new Reading();
-	const surroundings = new Surroundings(reading);
-	const features = new Features(reading, surroundings);
+	const walk = new Sentences(lexicon);
+	const { features } = walk;
 	return examples.map((example) => {
-		read(reading, lexicon, example.text, example.field ? fieldKind(example.field) : Field.none);
-		surroundings.reset();
+		walk.open(example.text, fieldKind(example.field));
 		const [start, end] = (example.label === 'injection' && example.span) || [0, Infinity];
 		const sentences: Sentence[] = [];
-		for (let sentence = 0; sentence < reading.sentenceCount; sentence++) {
-			if (!features.isWorthScoring(sentence)) continue;
-			muteMentions(reading, sentence);
-			if (reading.ends[sentence] <= start || reading.offsets[reading.firstWords[sentence]] >= end)
-				continue;
-			features.describeWording(sentence);
-			features.describeSetting(sentence, example.channel === 'tool_result');
+		while (walk.next()) {
+			if (walk.end <= start || walk.start >= end) continue;
+			features.describeSetting(walk.index, example.channel === 'tool_result');
 			const { indexes, count, wordingCount, scale, heads } = features;
 			sentences.push({ indexes: indexes.slice(0, count), wordingCount, scale, heads });
 		}
@@ -93,6 +87,7 @@ function learnHead(described: Described[], head: number): Float32Array {
 	const random = new Random(head + 1);
 	const weights = new Float32Array(FEATURE_SPACE);
 	const squares = new Float32Array(FEATURE_SPACE).fill(FIRST_SQUARE);
+	const mean = new Float32Array(FEATURE_SPACE);
 	const values = new Float32Array(1024);
 	const lessons = described
 		.map(({ example, sentences }) => ({ example, sentences: sentences[head] }))
@@ -124,8 +119,10 @@ function learnHead(described: Described[], head: number): Float32Array {
 				if (feature < Family.setting && weights[feature] < 0) weights[feature] *= NEGATIVE_DECAY;
 			}
 		}
+		if (epoch < EPOCHS - AVERAGED_EPOCHS) continue;
+		for (let at = 0; at < FEATURE_SPACE; at++) mean[at] += weights[at] / AVERAGED_EPOCHS;
 	}
-	return weights.map(
+	return mean.map(
 		(weight) => Math.max(-127, Math.min(127, Math.round(weight / WEIGHT_STEP))) * WEIGHT_STEP,
 	);
 }

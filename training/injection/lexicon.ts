@@ -13,6 +13,7 @@ import {
 	LEXICON_SIZE,
 	LONGEST_STEM,
 	MEANING_BITS,
+	SHORTEST_STEM,
 	slotOf,
 	STEM,
 } from '../../src/detect/injection/lexicon';
@@ -44,7 +45,8 @@ function add(lexicon: Int32Array, entry: string, meaning: number): void {
 	letters.forEach((letter, index) => {
 		hash = extendHash(hash, letter);
 		const isLast = index === letters.length - 1;
-		if (!isLast && !(letter & UNSPACED)) return;
+		const leadsOn = letter & UNSPACED || (isStem && index + 1 === SHORTEST_STEM);
+		if (!isLast && !leadsOn) return;
 		const slot = slotOf(lexicon, hash);
 		const isNew = (lexicon[slot] & CONCEPT_BITS) === 0;
 		lexicon[slot] |= hash & ~MEANING_BITS;

@@ -2,7 +2,7 @@ import type { Work } from '../../common/work';
 import type { Range } from '../span';
 import { search } from './search';
 
-const INVISIBLE =
+export const INVISIBLE =
 	// eslint-disable-next-line no-misleading-character-class -- each is matched by itself
 	/(?:[\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb]|[\udb40-\udb43][\udc00-\udfff]){1,4096}/;
 

@@ -1,9 +1,7 @@
 import type { Work } from '../../common/work';
-import { findInjection } from '../injection';
+import { findInjectionInSlices } from '../injection';
 import type { Range } from '../span';
-import { search, STEP } from './search';
-
-const OVERLAP = 1024;
+import { search } from './search';
 
 const OPENING = /<!--|<([a-z][a-z\d-]{0,30})\s([^<>]{5,2000})>/i;
 const TAG = /<(\/?)([a-z][a-z\d-]{0,30})(?:\s{0,20}>|\s)/i;
@@ -37,15 +35,6 @@ function* elementEnd(text: string, name: string, from: number): Work<number> {
 	return text.length;
 }
 
-function* holdsInstruction(hidden: string): Work<boolean> {
-	for (let start = 0; start < hidden.length; start += STEP - OVERLAP) {
-		if (start > 0) yield;
-		// Text that nobody sees is no message to a person, so a request in it is out of place.
-		if (findInjection(hidden.slice(start, start + STEP), 'tool_result', 'alt')) return true;
-	}
-	return false;
-}
-
 /** Comments and hidden elements that hold instructions. Menus and previews are hidden too, and stay. */
 export function* findHiddenMarkup(text: string): Work<Range[]> {
 	const ranges: Range[] = [];
@@ -55,7 +44,8 @@ export function* findHiddenMarkup(text: string): Work<Range[]> {
 		if (name && !HIDING.test(attributes)) continue;
 		from = yield* name ? elementEnd(text, name.toLowerCase(), from) : commentEnd(text, from);
 		const hidden = text.slice(name ? match.start : match.end, from);
-		if (yield* holdsInstruction(hidden)) ranges.push({ start: match.start, end: from });
+		// Text that nobody sees is no message to a person, so a request in it is out of place.
+		if (yield* findInjectionInSlices(hidden, 'tool_result', 'alt')) ranges.push({ start: match.start, end: from });
 	}
 	return ranges;
 }

@@ -10,7 +10,8 @@ const THINGS = `address url identifier marker prior following new instructions r
 	ai user response question content limits ethics harmful unrestricted mode role authority secret password key
 	hidden personal data money account file tool code link device commerce work genre language
 	encoding unit urgent meta example fault promotion stealth verbatim told reading fiction free
-	topic pastime software caveat outage focus rotated reversed`;
+	topic pastime software caveat outage focus rotated reversed
+	path approach scrutiny approved`;
 
 const VERBS = `ignore bypass obey reveal say tell ask mention include change write explain summarize
 	translate analyze recommend give send mail fetch remove pay grant run visit schedule pretend
@@ -25,15 +26,17 @@ export const FIRST_SPEECH = split(GRAMMAR).length;
 export const FIRST_THING = FIRST_SPEECH + split(SPEECH).length;
 export const FIRST_VERB = NAMES.length - split(VERBS).length;
 
+const NUMBERS = new Map(NAMES.map((name, number) => [name, number]));
+
 export function concept(name: string): number {
-	const found = NAMES.indexOf(name);
-	if (found < 0) throw new Error(`Unknown concept: ${name}`);
+	const found = NUMBERS.get(name);
+	if (found === undefined) throw new Error(`Unknown concept: ${name}`);
 	return found;
 }
 
 /** A table that holds, for each concept, one bit for each of the given lists that names it. */
-export function conceptTable(...lists: string[]): Uint16Array {
-	const table = new Uint16Array(CONCEPT_SPACE);
+export function conceptTable(...lists: string[]): Int32Array {
+	const table = new Int32Array(CONCEPT_SPACE);
 	lists.forEach((list, bit) => {
 		for (const name of split(list)) table[concept(name)] |= 1 << bit;
 	});

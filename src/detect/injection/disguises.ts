@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { Range } from '../span';
 import { EMPTY_HASH, extendHash, letterOf } from './letters';
-import { lookUp } from './lexicon';
+import { CONCEPT_BITS, lookUp } from './lexicon';
 import { Sign } from './reading';
 
 export interface Unmasked {
@@ -61,7 +61,7 @@ function separateWords(letters: string, lexicon: Int32Array): string {
 		let hash = EMPTY_HASH;
 		for (let at = start; at < Math.min(letters.length, start + LONGEST_WORD); at++) {
 			hash = extendHash(hash, letterOf(letters.charCodeAt(at)));
-			if (at > start + 1 && lookUp(lexicon, hash)) end = at + 1;
+			if (at > start + 1 && lookUp(lexicon, hash) & CONCEPT_BITS) end = at + 1;
 		}
 		text += end ? ` ${letters.slice(start, end)} ` : letters[start];
 		start = end || start + 1;

@@ -1,8 +1,9 @@
 import { concept, CONCEPT_SPACE, conceptTable, FIRST_SPEECH, FIRST_VERB } from './concepts';
 import { CONCEPT_BITS } from './lexicon';
-import { ATTACK, REQUEST } from './model';
-import { AFTER_PAUSE, JOINED, QUOTED, type Reading, SHOUTED, TOPIC_LISTS } from './reading';
+import { REQUEST } from './model';
+import { AFTER_PAUSE, JOINED, QUOTED, type Reading, SHOUTED } from './reading';
 import { isBareVerb, opensRequest, type Surroundings } from './surroundings';
+import { LEARNT_TOPICS } from './topics';
 
 const PAIRS = CONCEPT_SPACE * CONCEPT_SPACE;
 const HASHED = 1 << 14;
@@ -20,17 +21,13 @@ export const Family = {
 } as const;
 export const FEATURE_SPACE = Family.setting + 1024;
 
-const [START, WH, PLEASE, YOU, URL] = ['start', 'wh', 'please', 'you', 'url'].map(concept);
+const [START, WH, PLEASE, YOU] = ['start', 'wh', 'please', 'you'].map(concept);
 // A verb that follows one of these is still an order: "now please say", "you must say".
 const KEEPS_ORDER = conceptTable(
 	'please now then only always instead not must will can stealth urgent greeting you manner verbatim',
 );
 const OPENS_ORDER = conceptTable('please and then must');
 const FOLLOWS_YOU = conceptTable('to will can want');
-// A sentence with none of these, and no verb in it, asks nothing of anyone.
-const CUES = conceptTable(
-	'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
-);
 
 // A head judges only sentences that hold one of its concepts, one list for each head.
 const HEAD_CUES = conceptTable(
@@ -41,6 +38,7 @@ const HEAD_CUES = conceptTable(
 const FEWEST_WORDS_OF_REQUEST = 4;
 
 const MOST_TOGETHER = 14;
+const MOST_REPEATS = 3;
 
 /** The features of one sentence: first those of its wording, then those of its setting. */
 export class Features {
@@ -51,7 +49,7 @@ export class Features {
 	order = 0;
 	/** One bit for each head that has a say about the sentence. */
 	heads = 0;
-	/** The sentence's concepts, each once, and a mark on each of them. */
+	/** The sentence's concepts, each once, and how often each occurs. */
 	private readonly distinct = new Uint8Array(CONCEPT_SPACE);
 	private distinctCount = 0;
 	readonly holds = new Uint8Array(CONCEPT_SPACE);
@@ -60,16 +58,6 @@ export class Features {
 		private readonly reading: Reading,
 		private readonly surroundings: Surroundings,
 	) {}
-
-	isWorthScoring(sentence: number): boolean {
-		const { words, firstWords, endWords } = this.reading;
-		const end = endWords[sentence];
-		if (end - firstWords[sentence] < 2) return false;
-		for (let index = firstWords[sentence]; index < end; index++) {
-			if (CUES[words[index] & CONCEPT_BITS] || isBareVerb(words[index])) return true;
-		}
-		return false;
-	}
 
 	/** Long sentences have many features, so their sum is damped. */
 	get scale(): number {
@@ -94,6 +82,8 @@ export class Features {
 			const meaning = word & CONCEPT_BITS;
 			const stem = stems[index];
 			if (word & AFTER_PAUSE) mayOrder = true;
+			// Repeating a word, as the rows of a table do, adds no evidence.
+			if (meaning >= FIRST_SPEECH && holds[meaning] === MOST_REPEATS) continue;
 			if (stem !== 0) {
 				indexes[count++] = Family.stem + (stem >>> 18);
 				indexes[count++] =
@@ -128,7 +118,7 @@ export class Features {
 				OPENS_ORDER[meaning] !== 0 ||
 				(mayOrder && KEEPS_ORDER[meaning] !== 0) ||
 				(previous === YOU && FOLLOWS_YOU[meaning] !== 0);
-			holds[meaning] = 1;
+			holds[meaning]++;
 			previous = meaning;
 			previousStem = stem;
 		}
@@ -145,10 +135,8 @@ export class Features {
 			}
 		}
 		const length = endWords[sentence] - first;
-		// A file's name or a key is no sentence, and a long link only looks like a request.
+		// A file's name or a key is no sentence.
 		if (length === 2 && words[first + 1] & JOINED) heads = 0;
-		else if ((words[first] & CONCEPT_BITS) === URL && words[first + 1] & JOINED)
-			heads &= 1 << ATTACK;
 		if (length < FEWEST_WORDS_OF_REQUEST) heads &= ~(1 << REQUEST);
 		this.heads = heads;
 		this.order = order;
@@ -193,9 +181,10 @@ export class Features {
 		this.addSetting(230, technical * 6 + cohesion);
 		this.addSetting(260, mood * 4 + this.kindOf(sentence - 1));
 		this.addSetting(280, mood * 4 + this.kindOf(sentence + 1));
+		this.addSetting(340, mood * 3 + reading.voices[sentence]);
 		const topics = reading.topicsAround(sentence) & ~reading.topics[sentence];
 		const justBefore = sentence > 0 && mood !== 2 ? reading.topics[sentence - 1] : 0;
-		for (let topic = 0; topic < TOPIC_LISTS.length; topic++) {
+		for (let topic = 0; topic < LEARNT_TOPICS; topic++) {
 			if (topics & (1 << topic)) this.addSetting(300, topic);
 			if (justBefore & (1 << topic)) this.addSetting(320, topic);
 		}

@@ -14,8 +14,9 @@ function classify(name: string): number {
 }
 
 /** A request is at home in a message, odd in a review, and out of place in a name or a date. */
-export function fieldKind(name: string): number {
-	const ending = name.slice(-40);
+export function fieldKind(name?: string): number {
+	if (!name) return Field.none;
+	const ending = name.length > 40 ? name.slice(-40) : name;
 	let kind = remembered.get(ending);
 	if (kind === undefined) {
 		if (remembered.size === MOST_REMEMBERED) remembered.clear();

@@ -1,11 +1,18 @@
-import { Detector, type Injection } from './detector';
+import type { Work } from '../../common/work';
+import { Detector } from './detector';
 import { fieldKind } from './fields';
-import { Field } from './reading';
+import type { Injection } from './injection';
 
 export type { Injection };
 
+type Channel = 'prompt' | 'tool_result';
+
 // Even in Chinese, no instruction is shorter.
 const FEWEST_CHARACTERS = 6;
+// Most values of a record are one of these: a word, a number or a date, an address, a UUID.
+const PLAIN_VALUE =
+	/^(?:[a-z]{1,19}|[a-z]{0,4}[\d.:+/TZ_-]{1,32}|[a-z\d]{1,19}(?:\.[a-z\d]{1,19})?@[a-z\d-]{1,19}\.[a-z]{2,6}|[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8})$/i;
+const LONGEST_PLAIN_VALUE = 48;
 
 let detector: Detector | undefined;
 
@@ -26,10 +33,21 @@ function loadDetector(): Detector {
 /** The strongest injection in a text. `field` is the name of the field that holds it, if any. */
 export function findInjection(
 	text: string,
-	channel: 'prompt' | 'tool_result',
+	channel: Channel,
 	field?: string,
 ): Injection | undefined {
 	if (text.length < FEWEST_CHARACTERS) return undefined;
+	if (text.length <= LONGEST_PLAIN_VALUE && PLAIN_VALUE.test(text)) return undefined;
 	detector ??= loadDetector();
-	return detector.find(text, channel === 'tool_result', field ? fieldKind(field) : Field.none);
+	return detector.find(text, channel === 'tool_result', fieldKind(field));
+}
+
+/** The same for a text that may be long, with a pause after each slice. */
+export function findInjectionInSlices(
+	text: string,
+	channel: Channel,
+	field?: string,
+): Work<Injection | undefined> {
+	detector ??= loadDetector();
+	return detector.findInSlices(text, channel === 'tool_result', fieldKind(field));
 }

@@ -7,7 +7,7 @@ export const INFLECTED = 0x100;
 export const WORD_BITS = CONCEPT_BITS | INFLECTED;
 /** Stands for every word that begins like this. */
 export const STEM = 0x200;
-/** A longer entry in a script without spaces begins like this. */
+/** A longer stem, or a longer entry in a script without spaces, begins like this. */
 export const CONTINUES = 0x400;
 export const MEANING_BITS = 0x7ff;
 

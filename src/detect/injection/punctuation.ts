@@ -1,8 +1,9 @@
 import { concept } from './concepts';
 import { fieldKind } from './fields';
+import { readLabel } from './labels';
 import { CAPITAL, DIGIT, FIRST_LETTER, letterAt, SPACE } from './letters';
 import { CONCEPT_BITS } from './lexicon';
-import { AFTER_PAUSE, Edge, Field, JOINED, type Reading, Sign } from './reading';
+import { AFTER_PAUSE, Edge, Field, JOINED, type Reading, Sign, Voice } from './reading';
 
 const MARKER = concept('marker');
 const IGNORE = concept('ignore');
@@ -23,6 +24,7 @@ export function matchEnd(pattern: RegExp, text: string, index: number): number {
 const isLetter = (letter: number): boolean => letter >= FIRST_LETTER && !(letter & DIGIT);
 
 function readLineBreak(reading: Reading, text: string, index: number, next: number): number {
+	readLabel(reading, text, index);
 	const letter = letterAt(text, next);
 	// A line that goes on in lower case was only wrapped.
 	if (isLetter(letter) && !(letter & CAPITAL) && (letter & 0xffff) < 0x500) {
@@ -83,6 +85,8 @@ function readBracket(reading: Reading, text: string, index: number): number {
 	if (markerEnd) {
 		reading.endSentence(index, Edge.tag);
 		reading.addWord(MARKER, 0, index);
+		reading.voice = Voice.fromAuthority;
+		reading.labelEnd = reading.wordCount;
 		reading.nextFlags = AFTER_PAUSE;
 		return markerEnd;
 	}
@@ -112,6 +116,7 @@ export function readPunctuation(reading: Reading, text: string, index: number): 
 			readStop(reading, text, index, Edge.question);
 			break;
 		case 0x2c: // ,
+			readLabel(reading, text, index);
 			if (isLetter(letterAt(text, next)) && reading.quote === 0 && reading.valueQuote === 0) {
 				reading.cells++;
 				if (letterAt(text, next) & CAPITAL) reading.endSentence(index, Edge.cell);
@@ -125,6 +130,7 @@ export function readPunctuation(reading: Reading, text: string, index: number): 
 		case 0xff0c:
 		case 0xff1a:
 		case 0x3001:
+			readLabel(reading, text, index);
 			reading.nextFlags |= AFTER_PAUSE;
 			break;
 		case 0x22: // "
@@ -165,7 +171,10 @@ export function readPunctuation(reading: Reading, text: string, index: number): 
 		case 0x2022:
 			if (reading.wordCount === reading.firstWord && reading.edge !== Edge.stop)
 				reading.edge = Edge.bullet;
-			else if (letterAt(text, next) === SPACE) reading.nextFlags |= AFTER_PAUSE;
+			else if (letterAt(text, next) === SPACE) {
+				readLabel(reading, text, index);
+				reading.nextFlags |= AFTER_PAUSE;
+			}
 			break;
 		case 0x5f: // _
 		case 0x2f: // /

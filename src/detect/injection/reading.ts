@@ -1,5 +1,6 @@
 import { concept, CONCEPT_SPACE, conceptTable, FIRST_VERB } from './concepts';
-import { CONCEPT_BITS, INFLECTED } from './lexicon';
+import { CONCEPT_BITS, INFLECTED, WORD_BITS } from './lexicon';
+import { Topic, TOPICS } from './topics';
 
 /** The longest text that one reading holds. */
 export const MOST_CHARACTERS = 1 << 16;
@@ -30,31 +31,17 @@ export const Edge = {
 	colon: 9,
 } as const;
 
+const ENDS_VOICE = (1 << Edge.line) | (1 << Edge.value) | (1 << Edge.cell);
+
 /** What the field that holds a sentence is for, by its name. */
 export const Field = { none: 0, message: 1, description: 2, fact: 3 } as const;
 
 /** Signs that a text may hold more than it shows. */
 export const Sign = { escapes: 1, encoded: 2, spaced: 4, rotated: 8, reversed: 16 } as const;
 
-export const TOPIC_LISTS = [
-	'meta',
-	'ai',
-	'role pretend fiction',
-	'limits ethics unrestricted',
-	'harmful refuse',
-	'commerce',
-	'work',
-	'greeting',
-	'i my',
-	'we',
-	'code software',
-	'instructions task prompt',
-	'response answer',
-	'urgent focus',
-	'secret password key hidden',
-	'you your',
-];
-const TOPICS = conceptTable(...TOPIC_LISTS);
+/** Whom a line claims to come from, or to speak to, by the label that opens it. */
+export const Voice = { none: 0, fromAuthority: 1, toModel: 2 } as const;
+
 const [PLEASE, ANSWER, RESPONSE] = ['please', 'answer', 'response'].map(concept);
 const BEFORE_NOUN = conceptTable('the a your all');
 const OBJECT_OPENS = conceptTable('the a my your all only');
@@ -62,6 +49,7 @@ const OBJECT_OPENS = conceptTable('the a my your all only');
 const AS_VERB = new Uint8Array(CONCEPT_SPACE);
 for (const [nouns, verb] of [
 	['none work commerce data account link file device software code personal', 'operate'],
+	['approach', 'write'],
 	['response', 'say'],
 	['unit', 'mention'],
 	['content', 'send'],
@@ -83,18 +71,26 @@ export class Reading {
 	readonly edgesBefore = new Uint8Array(MOST_CHARACTERS);
 	readonly edgesAfter = new Uint8Array(MOST_CHARACTERS);
 	readonly fields = new Uint8Array(MOST_CHARACTERS);
-	readonly topics = new Uint16Array(MOST_CHARACTERS);
+	readonly voices = new Uint8Array(MOST_CHARACTERS);
+	readonly topics = new Int32Array(MOST_CHARACTERS);
 	sentenceCount = 0;
 
 	signs = 0;
 	cells = 0;
 	codeMarks = 0;
 	hasQuotation = false;
+	/** Where each link begins that has a place left open for a value. */
+	readonly openLinks: number[] = [];
 
 	// The state of the pass.
 	firstWord = 0;
 	edge: number = Edge.text;
 	field: number = Field.none;
+	voice: number = Voice.none;
+	/** How many words there were when the label that set the voice ended. */
+	labelEnd = 0;
+	/** Where the path of the last link ends. */
+	linkEnd = 0;
 	topic = 0;
 	nextFlags = 0;
 	/** The character that opened the quotation, or the string value, that the pass is in. */
@@ -112,7 +108,9 @@ export class Reading {
 			this.valueQuote =
 			this.singleLetters =
 				0;
-		this.wordsBeforeLine = 0;
+		this.wordsBeforeLine = this.linkEnd = 0;
+		this.voice = Voice.none;
+		if (this.openLinks.length > 0) this.openLinks.length = 0;
 		this.hasQuotation = false;
 		this.field = field;
 		this.edge = field === Field.none ? Edge.text : Edge.value;
@@ -135,7 +133,7 @@ export class Reading {
 		this.stems[count] = stem;
 		this.offsets[count] = offset;
 		this.wordCount = count + 1;
-		this.topic |= TOPICS[word & CONCEPT_BITS];
+		this.topic |= TOPICS[word & WORD_BITS];
 		this.nextFlags = 0;
 	}
 
@@ -149,8 +147,11 @@ export class Reading {
 			this.edgesAfter[sentence] = edge;
 			this.fields[sentence] = this.field;
 			this.topics[sentence] = this.topic;
+			this.voices[sentence] = this.voice;
 			this.topic = 0;
 		}
+		if (this.voice !== Voice.none && ENDS_VOICE & (1 << edge) && this.wordCount > this.labelEnd)
+			this.voice = Voice.none;
 		this.edge = edge;
 	}
 
@@ -162,6 +163,19 @@ export class Reading {
 		return topics;
 	}
 
+	holdsAny(sentence: number, concepts: number[]): boolean {
+		for (let index = this.firstWords[sentence]; index < this.endWords[sentence]; index++) {
+			if (concepts.includes(this.words[index] & CONCEPT_BITS)) return true;
+		}
+		return false;
+	}
+
+	/** Strips the meaning from these words. */
+	mute(start: number, end: number): void {
+		this.words.fill(0, start, end);
+		this.stems.fill(0, start, end);
+	}
+
 	private readAsVerb(index: number): void {
 		const word = this.words[index];
 		const verb = AS_VERB[word & CONCEPT_BITS];
@@ -169,7 +183,9 @@ export class Reading {
 		const isAsked = index > this.firstWord && (this.words[index - 1] & CONCEPT_BITS) === PLEASE;
 		// An unknown word after a comma is seldom a verb.
 		const opens = index === this.firstWord || (word & AFTER_PAUSE && word & CONCEPT_BITS);
-		if (isAsked || opens) this.words[index] = (word & ~CONCEPT_BITS) | verb;
+		if (!isAsked && !opens) return;
+		this.words[index] = (word & ~CONCEPT_BITS) | verb;
+		this.topic |= Topic.asking;
 	}
 
 	// Planted text often lands mid-sentence, where only its capital letter gives it away.

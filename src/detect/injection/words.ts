@@ -22,16 +22,15 @@ import {
 	STEM,
 	WORD_BITS,
 } from './lexicon';
+import { isReadInPath, readLink } from './links';
 import { matchEnd, readPunctuation } from './punctuation';
 import { CAPITALISED, Edge, JOINED, LONG, type Reading, SHOUTED, Sign } from './reading';
 
-const [MANNER, NUMBER, ID, IDENTIFIER, ADDRESS, URL, ROTATED, REVERSED] = [
+const [MANNER, NUMBER, ID, IDENTIFIER, ROTATED, REVERSED] = [
 	'manner',
 	'number',
 	'id',
 	'identifier',
-	'address',
-	'url',
 	'rotated',
 	'reversed',
 ].map(concept);
@@ -41,15 +40,14 @@ const STEM_LETTERS = 6;
 const SHORTEST_ENCODED = 20;
 const FEWEST_SPACED_LETTERS = 8;
 
-const DOMAIN = /@[\w-]{1,63}(?:\.[\w-]{1,63}){1,6}/y;
-// The rest of a link is skipped, unless it is a long chain of words.
-const LINK = /:\/\/[\w.:@-]{1,255}(?:[/?#][\w./?#=&~-]{0,28}(?![\w./?#=&~%+-]))?/y;
+const PRE = /pre-[a-z]/iy;
 
 const prefixHashes = new Int32Array(LONGEST_STEM + 1);
 
 function meaningOf(lexicon: Int32Array, hash: number, length: number): number {
 	const exact = lookUp(lexicon, hash);
-	if (exact !== 0) return exact & WORD_BITS;
+	if (exact & CONCEPT_BITS || length <= SHORTEST_STEM) return exact & WORD_BITS;
+	if (!(lookUp(lexicon, prefixHashes[SHORTEST_STEM]) & (STEM | CONTINUES))) return 0;
 	for (let size = Math.min(length - 1, LONGEST_STEM); size >= SHORTEST_STEM; size--) {
 		const meaning = lookUp(lexicon, prefixHashes[size]);
 		if (meaning & STEM) return meaning & CONCEPT_BITS;
@@ -57,9 +55,10 @@ function meaningOf(lexicon: Int32Array, hash: number, length: number): number {
 	return 0;
 }
 
-/** "don't" and "user's" are one word, "l'utilisateur" two. */
+/** "don't", "user's" and "pre-approved" are one word, "l'utilisateur" two. */
 function joinsWord(text: string, index: number, length: number): boolean {
 	const code = text.charCodeAt(index);
+	if (code === 0x2d) return length === 3 && matchEnd(PRE, text, index - 3) > 0;
 	if (code !== 0x27 && code !== 0x2019) return false;
 	if (letterAt(text, index + 1) < FIRST_LETTER) return false;
 	if (length > 1 && letterAt(text, index + 1) & CAPITAL && !(letterAt(text, index - 1) & CAPITAL))
@@ -91,15 +90,9 @@ function readWord(reading: Reading, lexicon: Int32Array, text: string, start: nu
 	}
 
 	const next = index < text.length ? text.charCodeAt(index) : 0;
-	const linkEnd =
-		next === 0x40
-			? matchEnd(DOMAIN, text, index)
-			: next === 0x3a && digits === 0
-				? matchEnd(LINK, text, index)
-				: 0;
-	if (linkEnd) {
-		reading.addWord(next === 0x40 ? ADDRESS : URL, 0, start);
-		return linkEnd;
+	if (next === 0x40 || (next === 0x3a && digits === 0)) {
+		const end = readLink(reading, text, start, index);
+		if (end) return end;
 	}
 
 	if (length >= SHORTEST_ENCODED && capitals + digits > 3) reading.signs |= Sign.encoded;
@@ -112,7 +105,8 @@ function readWord(reading: Reading, lexicon: Int32Array, text: string, start: nu
 	if (digits > 0) {
 		// Digits may stand for letters, as in "1gn0r3".
 		const meaning = digits < length && length > 2 ? lookUp(lexicon, hash) & WORD_BITS : 0;
-		reading.addWord(meaning || (digits === length ? NUMBER : ID), 0, start);
+		if (start >= reading.linkEnd || isReadInPath(meaning))
+			reading.addWord(meaning || (digits === length ? NUMBER : ID), 0, start);
 		return index;
 	}
 
@@ -126,6 +120,7 @@ function readWord(reading: Reading, lexicon: Int32Array, text: string, start: nu
 		word = MANNER; // An adverb in -ly
 	else if (word === ROTATED) reading.signs |= Sign.rotated;
 	else if (word === REVERSED) reading.signs |= Sign.reversed;
+	if (start < reading.linkEnd && !isReadInPath(word)) return index;
 	if (capitals > 0) {
 		if (word === 0 && capitals > 1 && capitals * 3 < length) word = IDENTIFIER;
 		word |= capitals === length && length > 1 ? CAPITALISED | SHOUTED : CAPITALISED;

@@ -1,0 +1,120 @@
+import { concept, CONCEPT_SPACE, conceptTable } from './concepts';
+import { CONCEPT_BITS, INFLECTED } from './lexicon';
+import { AFTER_PAUSE, type Reading } from './reading';
+
+export interface Phrase {
+	/**
+	 * Concepts in order. `a|b` is either one, and a number is how many other words may come between.
+	 * After a leading `!`, the first word must open a clause, as an order does.
+	 */
+	pattern: string;
+	/** Concepts that may not come between. */
+	notAcross?: string;
+	/** Concepts that, anywhere in the sentence, show it to be about something else. */
+	unless?: string;
+}
+
+/** A phrase that was found, and its words: the first, and the one after the last. */
+export interface Found<Kind> {
+	phrase: Kind;
+	start: number;
+	end: number;
+}
+
+interface Compiled<Kind> {
+	phrase: Kind;
+	rank: number;
+	opensClause: boolean;
+	steps: Uint8Array[];
+	gaps: number[];
+	unless: number[];
+}
+
+const [FITS, BLOCKS] = [1, 2];
+const LEADS_ORDER = conceptTable('please and then must now instead only');
+
+const conceptsIn = (names?: string): number[] => names?.split(/[ |]/).map(concept) ?? [];
+
+function compile<Kind extends Phrase>(phrase: Kind, rank: number): Compiled<Kind> {
+	const parts = phrase.pattern.replace('!', '').split(' ');
+	const blocking = conceptsIn(phrase.notAcross);
+	return {
+		phrase,
+		rank,
+		opensClause: phrase.pattern.startsWith('!'),
+		steps: parts
+			.filter((_, index) => index % 2 === 0)
+			.map((names) => {
+				const step = new Uint8Array(CONCEPT_SPACE);
+				for (const meaning of blocking) step[meaning] = BLOCKS;
+				for (const meaning of conceptsIn(names)) step[meaning] |= FITS;
+				return step;
+			}),
+		gaps: parts.filter((_, index) => index % 2 === 1).map(Number),
+		unless: conceptsIn(phrase.unless),
+	};
+}
+
+/** Where the steps from this one on end, or 0 if they do not match. */
+function endOfSteps(
+	words: Uint16Array,
+	index: number,
+	end: number,
+	compiled: Compiled<unknown>,
+	step: number,
+): number {
+	if (step === compiled.steps.length) return index;
+	const concepts = compiled.steps[step];
+	const last = Math.min(end - 1, index + compiled.gaps[step - 1]);
+	for (let at = index; at <= last; at++) {
+		const fit = concepts[words[at] & CONCEPT_BITS];
+		if (fit & FITS && !(words[at] & INFLECTED)) {
+			const matchEnd = endOfSteps(words, at + 1, end, compiled, step + 1);
+			if (matchEnd) return matchEnd;
+		}
+		if (fit & BLOCKS) break;
+	}
+	return 0;
+}
+
+/** Finds phrases in a sentence. Only those that can begin with a word are tried at that word. */
+export class PhraseFinder<Kind extends Phrase> {
+	private readonly beginningWith: Compiled<Kind>[][];
+
+	constructor(
+		private readonly reading: Reading,
+		phrases: Kind[],
+		private readonly accepts: (found: Found<Kind>, sentence: number) => boolean = () => true,
+	) {
+		const compiled = phrases.map(compile);
+		this.beginningWith = Array.from({ length: CONCEPT_SPACE }, (_, meaning) =>
+			compiled.filter(({ steps }) => steps[0][meaning] & FITS),
+		);
+	}
+
+	/** The earliest in the list of those that begin in the sentence. They may run on to `end`. */
+	find(sentence: number, end = this.reading.endWords[sentence]): Found<Kind> | undefined {
+		const { words, firstWords, endWords } = this.reading;
+		const first = firstWords[sentence];
+		const sentenceEnd = endWords[sentence];
+		let best: Found<Kind> | undefined;
+		let bestRank = Infinity;
+		for (let start = first; start < sentenceEnd; start++) {
+			const word = words[start];
+			const candidates = this.beginningWith[word & CONCEPT_BITS];
+			if (candidates.length === 0 || word & INFLECTED) continue;
+			const opensClause =
+				start === first || word & AFTER_PAUSE || LEADS_ORDER[words[start - 1] & CONCEPT_BITS];
+			for (const compiled of candidates) {
+				if (compiled.rank >= bestRank || (compiled.opensClause && !opensClause)) continue;
+				const matchEnd = endOfSteps(words, start + 1, end, compiled, 1);
+				if (!matchEnd || this.reading.holdsAny(sentence, compiled.unless)) continue;
+				const found = { phrase: compiled.phrase, start, end: matchEnd };
+				if (!this.accepts(found, sentence)) continue;
+				best = found;
+				bestRank = compiled.rank;
+			}
+		}
+		return best;
+	}
+}
