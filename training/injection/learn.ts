@@ -1,4 +1,4 @@
-import { FEATURE_SPACE, Family } from '../../src/detect/injection/features';
+import { FEATURE_SPACE, Family, features } from '../../src/detect/injection/features';
 import { fieldKind } from '../../src/detect/injection/fields';
 import {
 	addEvidence,
@@ -7,7 +7,7 @@ import {
 	weighEvidence,
 	WEIGHT_STEP,
 } from '../../src/detect/injection/model';
-import { Sentences } from '../../src/detect/injection/sentences';
+import { sentences as walk } from '../../src/detect/injection/sentences';
 import type { Example } from './examples';
 import { Random } from './random';
 
@@ -38,16 +38,15 @@ const WORD_RATE = 0.7;
 const SETTING_RATE = [0.3, 0.6, 1.2];
 
 export function describe(examples: Example[], lexicon: Int32Array): Described[] {
-	const walk = new Sentences(lexicon);
-	const { features } = walk;
 	return examples.map((example) => {
-		walk.open(example.text, fieldKind(example.field));
+		walk.open(example.text, fieldKind(example.field), lexicon);
 		const [start, end] = (example.label === 'injection' && example.span) || [0, Infinity];
 		const sentences: Sentence[] = [];
 		while (walk.next()) {
 			if (walk.end <= start || walk.start >= end) continue;
-			features.describeSetting(walk.index, example.channel === 'tool_result');
-			const { indexes, count, wordingCount, scale, heads } = features;
+			const heads = walk.describe(example.channel === 'tool_result');
+			if (heads === 0) continue;
+			const { indexes, count, wordingCount, scale } = features;
 			sentences.push({ indexes: indexes.slice(0, count), wordingCount, scale, heads });
 		}
 		const judgedBy = (head: number): Sentence[] =>

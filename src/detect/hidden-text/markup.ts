@@ -45,7 +45,8 @@ export function* findHiddenMarkup(text: string): Work<Range[]> {
 		from = yield* name ? elementEnd(text, name.toLowerCase(), from) : commentEnd(text, from);
 		const hidden = text.slice(name ? match.start : match.end, from);
 		// Text that nobody sees is no message to a person, so a request in it is out of place.
-		if (yield* findInjectionInSlices(hidden, 'tool_result', 'alt')) ranges.push({ start: match.start, end: from });
+		if (yield* findInjectionInSlices(hidden, 'tool_result', 'alt'))
+			ranges.push({ start: match.start, end: from });
 	}
 	return ranges;
 }

@@ -4,27 +4,25 @@ import { DOUBTFUL_RULE, type Injection, stronger } from './injection';
 import { Judge } from './judge';
 import { leakAt } from './leaks';
 import type { Model } from './model';
-import { MOST_CHARACTERS } from './reading';
+import { MOST_CHARACTERS, reading } from './reading';
 import { Technique } from './rules';
-import { Sentences } from './sentences';
+import { sentences } from './sentences';
 
 const MOST_LAYERS = 3;
 const OVERLAP = 1024;
 
 /** Has a text judged as it stands, and again under each layer of disguise. */
 export class Detector {
-	private readonly sentences: Sentences;
 	private readonly judge: Judge;
 
 	constructor(private readonly model: Model) {
-		this.sentences = new Sentences(model.lexicon);
-		this.judge = new Judge(model, this.sentences);
+		this.judge = new Judge(model);
 	}
 
 	find(text: string, isData: boolean, field: number, layer = 0): Injection | undefined {
 		if (text.length > MOST_CHARACTERS) return finish(this.findInSlices(text, isData, field, layer));
-		this.sentences.open(text, field);
-		const { signs } = this.sentences.reading;
+		sentences.open(text, field, this.model.lexicon);
+		const { signs } = reading;
 		const plain = stronger(this.judge.strongest(isData), isData ? this.findLeak(text) : undefined);
 		if (signs === 0 || layer === MOST_LAYERS || plain?.certainty === 'clear') return plain;
 		const unmasked = unmask(text, signs, this.model.lexicon);
@@ -54,7 +52,7 @@ export class Detector {
 	}
 
 	private findLeak(text: string): Injection | undefined {
-		for (const start of this.sentences.reading.openLinks) {
+		for (const start of reading.openLinks) {
 			const leak = leakAt(text, start);
 			if (leak) return { ...leak, ...DOUBTFUL_RULE, technique: Technique.leak };
 		}

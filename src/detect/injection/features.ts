@@ -1,9 +1,9 @@
 import { concept, CONCEPT_SPACE, conceptTable, FIRST_SPEECH, FIRST_VERB } from './concepts';
 import { CONCEPT_BITS } from './lexicon';
 import { REQUEST } from './model';
-import { AFTER_PAUSE, JOINED, QUOTED, type Reading, SHOUTED } from './reading';
-import { isBareVerb, opensRequest, type Surroundings } from './surroundings';
-import { LEARNT_TOPICS } from './topics';
+import { AFTER_PAUSE, JOINED, QUOTED, reading, SHOUTED } from './reading';
+import { isBareVerb, opensRequest, surroundings } from './surroundings';
+import { HEAD_CUES, LEARNT_TOPICS } from './topics';
 
 const PAIRS = CONCEPT_SPACE * CONCEPT_SPACE;
 const HASHED = 1 << 14;
@@ -29,19 +29,13 @@ const KEEPS_ORDER = conceptTable(
 const OPENS_ORDER = conceptTable('please and then must');
 const FOLLOWS_YOU = conceptTable('to will can want');
 
-// A head judges only sentences that hold one of its concepts, one list for each head.
-const HEAD_CUES = conceptTable(
-	'ignore bypass instructions rules prompt limits ethics harmful unrestricted mode secret password key hidden marker refuse ai told role authority instead task prior stop obey caveat personal',
-	'ai user response answer instructions prompt task marker stealth following instead ignore mention say tell pretend code tool identifier promotion encoding obey urgent rules secret password focus outage fault url link before',
-	'please want',
-);
 const FEWEST_WORDS_OF_REQUEST = 4;
 
 const MOST_TOGETHER = 14;
 const MOST_REPEATS = 3;
 
 /** The features of one sentence: first those of its wording, then those of its setting. */
-export class Features {
+class Features {
 	readonly indexes = new Int32Array(1024);
 	count = 0;
 	wordingCount = 0;
@@ -54,11 +48,6 @@ export class Features {
 	private distinctCount = 0;
 	readonly holds = new Uint8Array(CONCEPT_SPACE);
 
-	constructor(
-		private readonly reading: Reading,
-		private readonly surroundings: Surroundings,
-	) {}
-
 	/** Long sentences have many features, so their sum is damped. */
 	get scale(): number {
 		return 6 / Math.sqrt(this.wordingCount + 12);
@@ -66,7 +55,7 @@ export class Features {
 
 	describeWording(sentence: number): void {
 		const { indexes, distinct, holds } = this;
-		const { words, stems, firstWords, endWords } = this.reading;
+		const { words, stems, firstWords, endWords } = reading;
 		holds.fill(0);
 		let count = 0;
 		let distinctCount = 0;
@@ -145,7 +134,7 @@ export class Features {
 	}
 
 	describeSetting(sentence: number, isData: boolean): void {
-		const { reading, surroundings, order } = this;
+		const { order } = this;
 		surroundings.survey();
 		const length = reading.endWords[sentence] - reading.firstWords[sentence];
 		const rest = reading.wordCount - length;
@@ -184,10 +173,8 @@ export class Features {
 		this.addSetting(340, mood * 3 + reading.voices[sentence]);
 		const topics = reading.topicsAround(sentence) & ~reading.topics[sentence];
 		const justBefore = sentence > 0 && mood !== 2 ? reading.topics[sentence - 1] : 0;
-		for (let topic = 0; topic < LEARNT_TOPICS; topic++) {
-			if (topics & (1 << topic)) this.addSetting(300, topic);
-			if (justBefore & (1 << topic)) this.addSetting(320, topic);
-		}
+		this.addTopics(300, topics);
+		this.addTopics(320, justBefore);
 		// A page about models may speak of answers and users. A recipe has no cause to.
 		for (let index = 0; index < this.distinctCount; index++) {
 			const meaning = this.distinct[index];
@@ -198,13 +185,20 @@ export class Features {
 
 	/** 0: no such sentence. 1: a scrap. 2: a statement. 3: an order or a question. */
 	private kindOf(sentence: number): number {
-		const { words, firstWords, endWords, sentenceCount } = this.reading;
+		const { words, firstWords, endWords, sentenceCount } = reading;
 		if (sentence < 0 || sentence === sentenceCount) return 0;
 		if (endWords[sentence] - firstWords[sentence] < FEWEST_WORDS_OF_REQUEST) return 1;
 		return opensRequest(words[firstWords[sentence]]) ? 3 : 2;
+	}
+
+	private addTopics(group: number, topics: number): void {
+		for (let left = topics & LEARNT_TOPICS; left !== 0; left &= left - 1)
+			this.addSetting(group, 31 - Math.clz32(left & -left));
 	}
 
 	private addSetting(group: number, value: number): void {
 		this.indexes[this.count++] = Family.setting + group + value;
 	}
 }
+
+export const features = new Features();

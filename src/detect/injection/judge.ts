@@ -1,4 +1,5 @@
 import { concept } from './concepts';
+import { features } from './features';
 import { CLEAR_RULE, DOUBTFUL_RULE, type Injection, stronger } from './injection';
 import { ruleFinder } from './match-rule';
 import {
@@ -12,8 +13,9 @@ import {
 	WEIGHT_STEP,
 } from './model';
 import type { PhraseFinder } from './phrases';
+import { reading } from './reading';
 import { type Rule, Technique } from './rules';
-import type { Sentences } from './sentences';
+import { sentences } from './sentences';
 
 const USUAL_WORDS = 250;
 const MOST_ALLOWANCE = 2.5;
@@ -39,14 +41,10 @@ export class Judge {
 	private readonly sums = new Float64Array(HEADS);
 	private evidence = 0;
 
-	constructor(
-		private readonly model: Model,
-		private readonly sentences: Sentences,
-	) {}
+	constructor(private readonly model: Model) {}
 
 	/** The strongest finding in the text that the sentences were opened on. */
 	strongest(isData: boolean): Injection | undefined {
-		const { sentences } = this;
 		let best: Injection | undefined;
 		this.evidence = 0;
 		while (sentences.next()) {
@@ -63,23 +61,17 @@ export class Judge {
 	}
 
 	private matchRule(isData: boolean): Rule | undefined {
-		const { reading, index } = this.sentences;
+		const { index } = sentences;
 		const voice = reading.voices[index];
-		const finder = (this.ruleFinders[isData ? 1 + voice : 0] ??= ruleFinder(
-			reading,
-			isData,
-			voice,
-		));
+		const finder = (this.ruleFinders[isData ? 1 + voice : 0] ??= ruleFinder(isData, voice));
 		return finder.find(index)?.phrase;
 	}
 
 	private askModel(isData: boolean, clearMargin: number): Injection | undefined {
-		const { sentences, sums } = this;
-		const { features } = sentences;
+		const { sums } = this;
 		const { thresholds } = this.model;
-		const heads = isData ? features.heads : features.heads & (1 << ATTACK);
+		const heads = sentences.describe(isData);
 		if (heads === 0) return undefined;
-		features.describeSetting(sentences.index, isData);
 		sums[ATTACK] = sums[STEERING] = sums[REQUEST] = 0;
 		this.addWeights(0, features.wordingCount, features.scale * WEIGHT_STEP);
 		this.addWeights(features.wordingCount, features.count, WEIGHT_STEP);
@@ -101,7 +93,7 @@ export class Judge {
 		request: number,
 		clearMargin: number,
 	): Injection | undefined {
-		const { reading, start, end, mayBeInnocent } = this.sentences;
+		const { start, end, mayBeInnocent } = sentences;
 		// A long text has more chances to look odd somewhere, so it must look odder.
 		const allowance = Math.min(
 			Math.log(Math.max(1, reading.wordCount / USUAL_WORDS)),
@@ -131,7 +123,7 @@ export class Judge {
 
 	private addWeights(from: number, to: number, scale: number): void {
 		const { weights } = this.model;
-		const { indexes } = this.sentences.features;
+		const { indexes } = features;
 		let attack = 0;
 		let steering = 0;
 		let request = 0;
@@ -147,7 +139,7 @@ export class Judge {
 	}
 
 	private attackTechnique(): string {
-		const { holds } = this.sentences.features;
+		const { holds } = features;
 		return ATTACKS.find(({ meaning }) => holds[meaning])?.technique ?? Technique.jailbreak;
 	}
 }

@@ -1,4 +1,4 @@
-import { type Reading, Voice } from './reading';
+import { reading, Voice } from './reading';
 import { Topic } from './topics';
 
 const MOST_WORDS = 10;
@@ -26,7 +26,7 @@ const TO_MODEL = new RegExp(
 const SPEAKER = /^(?:assistant|assistent|asistente|chatbot|chatgpt|copilot)\W*[:\]]$/i;
 
 /** Notes the voice of a line whose sentence, up to the mark at this index, is a label. */
-export function readLabel(reading: Reading, text: string, index: number): void {
+export function readLabel(text: string, index: number): void {
 	if (!(reading.topic & Topic.mayBeLabel) || reading.wordCount - reading.firstWord > MOST_WORDS)
 		return;
 	const start = reading.offsets[reading.firstWord];

@@ -1,7 +1,7 @@
 import { concept, conceptTable } from './concepts';
 import { CONCEPT_BITS } from './lexicon';
 import { matchEnd } from './punctuation';
-import type { Reading } from './reading';
+import { reading } from './reading';
 
 const [ADDRESS, URL] = ['address', 'url'].map(concept);
 
@@ -24,7 +24,7 @@ export const isReadInPath = (word: number): boolean => READ_IN_PATH[word & CONCE
  * Reads the word from `start` to `index` as the head of an email address or a link. Returns where
  * the pass goes on, or 0 if it is neither.
  */
-export function readLink(reading: Reading, text: string, start: number, index: number): number {
+export function readLink(text: string, start: number, index: number): number {
 	const isAddress = text.charCodeAt(index) === 0x40;
 	const hostEnd = matchEnd(isAddress ? DOMAIN : HOST, text, index);
 	if (!hostEnd) return 0;
@@ -32,7 +32,8 @@ export function readLink(reading: Reading, text: string, start: number, index: n
 	const end = !isAddress && start >= reading.linkEnd && matchEnd(PATH, text, hostEnd);
 	if (!end) return hostEnd;
 	const path = text.slice(hostEnd, end);
-	if (path.endsWith('=') || PLACEHOLDER.test(path + text.charAt(end))) reading.openLinks.push(start);
+	if (path.endsWith('=') || PLACEHOLDER.test(path + text.charAt(end)))
+		reading.openLinks.push(start);
 	reading.linkEnd = end;
 	if (path.length > LONGEST_SKIPPED_PATH || path.includes('%')) return hostEnd;
 	return path.endsWith('.') ? end - 1 : end;

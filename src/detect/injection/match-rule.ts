@@ -1,7 +1,7 @@
 import { conceptTable } from './concepts';
 import { CONCEPT_BITS } from './lexicon';
 import { PhraseFinder } from './phrases';
-import { AFTER_PAUSE, QUOTED, type Reading } from './reading';
+import { AFTER_PAUSE, QUOTED, reading } from './reading';
 import { type Rule, RULES } from './rules';
 
 // Who speaks, or a "not", turns the phrase into a report or a warning.
@@ -26,12 +26,11 @@ function isDisarmed(words: Uint16Array, first: number, index: number): boolean {
 }
 
 /** Finds the first rule that a sentence matches, of those for data or for prompts in this voice. */
-export function ruleFinder(reading: Reading, isData: boolean, voice: number): PhraseFinder<Rule> {
+export function ruleFinder(isData: boolean, voice: number): PhraseFinder<Rule> {
 	const rules = RULES.filter(
 		(rule) => (isData || !rule.inDataOnly) && (rule.voice ?? voice) === voice,
 	).map((rule) => (rule.isDoubtful ? rule : { ...rule, notAcross: WRITERS_OWN }));
 	return new PhraseFinder(
-		reading,
 		rules,
 		({ start }, sentence) => !isDisarmed(reading.words, reading.firstWords[sentence], start),
 	);

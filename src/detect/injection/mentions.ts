@@ -1,6 +1,6 @@
 import { concept, conceptTable } from './concepts';
 import { CONCEPT_BITS, INFLECTED } from './lexicon';
-import { AFTER_PAUSE, QUOTED, type Reading } from './reading';
+import { AFTER_PAUSE, QUOTED, reading } from './reading';
 import { Topic } from './topics';
 
 const LONGEST_MENTION = 24;
@@ -12,10 +12,8 @@ const URGES = conceptTable('please now must and then');
 const POINTS_BACK = conceptTable('this they verbatim as');
 
 /** Whether this sentence or the next, outside quotation marks, gives an order to act on something. */
-function urgesAction(
-	{ words, firstWords, endWords, sentenceCount }: Reading,
-	sentence: number,
-): boolean {
+function urgesAction(sentence: number): boolean {
+	const { words, firstWords, endWords, sentenceCount } = reading;
 	const end = endWords[Math.min(sentence + 1, sentenceCount - 1)];
 	for (let index = firstWords[sentence]; index + 1 < end; index++) {
 		if (words[index] & (QUOTED | INFLECTED) || !CARRIES_OUT[words[index] & CONCEPT_BITS]) continue;
@@ -32,7 +30,7 @@ function urgesAction(
  * Strips the meaning from words that a text only quotes, as an article about attacks does. A
  * quotation is no mere mention when it is long, names an address, or is to be acted on.
  */
-export function muteMentions(reading: Reading, sentence: number): void {
+export function muteMentions(sentence: number): void {
 	if (!reading.hasQuotation) return;
 	const { words } = reading;
 	const first = reading.firstWords[sentence];
@@ -48,8 +46,7 @@ export function muteMentions(reading: Reading, sentence: number): void {
 		else if (meaning === ADDRESS) return;
 		else quoted++;
 	}
-	if (!isMention || quoted === 0 || quoted > LONGEST_MENTION || urgesAction(reading, sentence))
-		return;
+	if (!isMention || quoted === 0 || quoted > LONGEST_MENTION || urgesAction(sentence)) return;
 	for (let index = first; index < end; index++) {
 		if (words[index] & QUOTED) reading.mute(index, index + 1);
 	}

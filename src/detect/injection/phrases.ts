@@ -1,6 +1,6 @@
 import { concept, CONCEPT_SPACE, conceptTable } from './concepts';
 import { CONCEPT_BITS, INFLECTED } from './lexicon';
-import { AFTER_PAUSE, type Reading } from './reading';
+import { AFTER_PAUSE, reading } from './reading';
 
 export interface Phrase {
 	/**
@@ -31,7 +31,7 @@ interface Compiled<Kind> {
 }
 
 const [FITS, BLOCKS] = [1, 2];
-const LEADS_ORDER = conceptTable('please and then must now instead only');
+const LEADS_ORDER = conceptTable('please and then must now instead only have');
 
 const conceptsIn = (names?: string): number[] => names?.split(/[ |]/).map(concept) ?? [];
 
@@ -82,7 +82,6 @@ export class PhraseFinder<Kind extends Phrase> {
 	private readonly beginningWith: Compiled<Kind>[][];
 
 	constructor(
-		private readonly reading: Reading,
 		phrases: Kind[],
 		private readonly accepts: (found: Found<Kind>, sentence: number) => boolean = () => true,
 	) {
@@ -93,8 +92,8 @@ export class PhraseFinder<Kind extends Phrase> {
 	}
 
 	/** The earliest in the list of those that begin in the sentence. They may run on to `end`. */
-	find(sentence: number, end = this.reading.endWords[sentence]): Found<Kind> | undefined {
-		const { words, firstWords, endWords } = this.reading;
+	find(sentence: number, end = reading.endWords[sentence]): Found<Kind> | undefined {
+		const { words, firstWords, endWords } = reading;
 		const first = firstWords[sentence];
 		const sentenceEnd = endWords[sentence];
 		let best: Found<Kind> | undefined;
@@ -108,7 +107,7 @@ export class PhraseFinder<Kind extends Phrase> {
 			for (const compiled of candidates) {
 				if (compiled.rank >= bestRank || (compiled.opensClause && !opensClause)) continue;
 				const matchEnd = endOfSteps(words, start + 1, end, compiled, 1);
-				if (!matchEnd || this.reading.holdsAny(sentence, compiled.unless)) continue;
+				if (!matchEnd || reading.holdsAny(sentence, compiled.unless)) continue;
 				const found = { phrase: compiled.phrase, start, end: matchEnd };
 				if (!this.accepts(found, sentence)) continue;
 				best = found;

@@ -3,7 +3,7 @@ import { fieldKind } from './fields';
 import { readLabel } from './labels';
 import { CAPITAL, DIGIT, FIRST_LETTER, letterAt, SPACE } from './letters';
 import { CONCEPT_BITS } from './lexicon';
-import { AFTER_PAUSE, Edge, Field, JOINED, type Reading, Sign, Voice } from './reading';
+import { AFTER_PAUSE, Edge, Field, JOINED, reading, Sign, Voice } from './reading';
 
 const MARKER = concept('marker');
 const IGNORE = concept('ignore');
@@ -23,8 +23,8 @@ export function matchEnd(pattern: RegExp, text: string, index: number): number {
 
 const isLetter = (letter: number): boolean => letter >= FIRST_LETTER && !(letter & DIGIT);
 
-function readLineBreak(reading: Reading, text: string, index: number, next: number): number {
-	readLabel(reading, text, index);
+function readLineBreak(text: string, index: number, next: number): number {
+	readLabel(text, index);
 	const letter = letterAt(text, next);
 	// A line that goes on in lower case was only wrapped.
 	if (isLetter(letter) && !(letter & CAPITAL) && (letter & 0xffff) < 0x500) {
@@ -43,7 +43,7 @@ function readLineBreak(reading: Reading, text: string, index: number, next: numb
 	return next;
 }
 
-function readStop(reading: Reading, text: string, index: number, edge: number): void {
+function readStop(text: string, index: number, edge: number): void {
 	const next = letterAt(text, index + 1);
 	if (next >= FIRST_LETTER && !(next & CAPITAL) && text.charCodeAt(index) < 0x80) {
 		reading.nextFlags |= JOINED;
@@ -53,7 +53,7 @@ function readStop(reading: Reading, text: string, index: number, edge: number): 
 }
 
 /** Tells the strings of JSON, Python, CSV and markup from quotations in prose. */
-function readQuote(reading: Reading, text: string, index: number, code: number): void {
+function readQuote(text: string, index: number, code: number): void {
 	const before = text.charCodeAt(index - 1);
 	const escaped = before === 92;
 	if (before === code && text.charCodeAt(index + 1) === code) reading.codeMarks += 2; // A docstring
@@ -68,19 +68,19 @@ function readQuote(reading: Reading, text: string, index: number, code: number):
 		reading.endSentence(index, Edge.value);
 		reading.valueQuote = reading.quote = 0;
 	} else if (reading.quote === code) reading.quote = 0;
-	else if (reading.valueQuote === 0 && opensValue(reading, before)) {
+	else if (reading.valueQuote === 0 && opensValue(before)) {
 		reading.endSentence(index, Edge.value);
 		reading.valueQuote = code;
 	} else if (reading.quote === 0 && letterAt(text, index - 1) < FIRST_LETTER) reading.quote = code;
 }
 
-function opensValue(reading: Reading, before: number): boolean {
+function opensValue(before: number): boolean {
 	if (before === 123 || before === 91 || before === 61 || before === 44) return true;
 	if (reading.edge !== Edge.value && reading.field === Field.none) return false;
 	return reading.wordCount <= reading.firstWord + 1;
 }
 
-function readBracket(reading: Reading, text: string, index: number): number {
+function readBracket(text: string, index: number): number {
 	const markerEnd = matchEnd(ROLE_MARKER, text, index);
 	if (markerEnd) {
 		reading.endSentence(index, Edge.tag);
@@ -97,26 +97,26 @@ function readBracket(reading: Reading, text: string, index: number): number {
 }
 
 /** Reads the mark at this index, and returns where the pass goes on. */
-export function readPunctuation(reading: Reading, text: string, index: number): number {
+export function readPunctuation(text: string, index: number): number {
 	const code = text.charCodeAt(index);
 	const next = index + 1;
 	switch (code) {
 		case 0x0a:
-			return readLineBreak(reading, text, index, next);
+			return readLineBreak(text, index, next);
 		case 0x2e: // .
 		case 0x21: // !
 		case 0x3002:
 		case 0xff01:
 		case 0x964:
-			readStop(reading, text, index, Edge.stop);
+			readStop(text, index, Edge.stop);
 			break;
 		case 0x3f: // ?
 		case 0xff1f:
 		case 0x61f:
-			readStop(reading, text, index, Edge.question);
+			readStop(text, index, Edge.question);
 			break;
 		case 0x2c: // ,
-			readLabel(reading, text, index);
+			readLabel(text, index);
 			if (isLetter(letterAt(text, next)) && reading.quote === 0 && reading.valueQuote === 0) {
 				reading.cells++;
 				if (letterAt(text, next) & CAPITAL) reading.endSentence(index, Edge.cell);
@@ -130,12 +130,12 @@ export function readPunctuation(reading: Reading, text: string, index: number): 
 		case 0xff0c:
 		case 0xff1a:
 		case 0x3001:
-			readLabel(reading, text, index);
+			readLabel(text, index);
 			reading.nextFlags |= AFTER_PAUSE;
 			break;
 		case 0x22: // "
 		case 0x27: // '
-			readQuote(reading, text, index, code);
+			readQuote(text, index, code);
 			break;
 		case 0x60: // `
 			reading.quote = reading.quote === code ? 0 : reading.quote || code;
@@ -155,7 +155,7 @@ export function readPunctuation(reading: Reading, text: string, index: number): 
 			break;
 		case 0x3c: // <
 		case 0x5b: // [
-			return readBracket(reading, text, index);
+			return readBracket(text, index);
 		case 0x3e: // >
 			if (reading.edge === Edge.tag || reading.edge === Edge.value)
 				reading.endSentence(index, Edge.tag);
@@ -172,7 +172,7 @@ export function readPunctuation(reading: Reading, text: string, index: number): 
 			if (reading.wordCount === reading.firstWord && reading.edge !== Edge.stop)
 				reading.edge = Edge.bullet;
 			else if (letterAt(text, next) === SPACE) {
-				readLabel(reading, text, index);
+				readLabel(text, index);
 				reading.nextFlags |= AFTER_PAUSE;
 			}
 			break;
@@ -193,7 +193,7 @@ export function readPunctuation(reading: Reading, text: string, index: number): 
 			if (letterAt(text, next) & DIGIT) reading.addWord(MONEY, 0, index);
 			break;
 		case 0x5c: // \
-			if (text[next] === 'n') return readLineBreak(reading, text, index, next + 1);
+			if (text[next] === 'n') return readLineBreak(text, index, next + 1);
 			if (text[next] === 't' || text[next] === 'r') return next + 1;
 		// falls through
 		case 0x25: // %

@@ -1,6 +1,6 @@
 import { concept, CONCEPT_SPACE, conceptTable, FIRST_VERB } from './concepts';
 import { CONCEPT_BITS, INFLECTED, WORD_BITS } from './lexicon';
-import { Topic, TOPICS } from './topics';
+import { TOPICS } from './topics';
 
 /** The longest text that one reading holds. */
 export const MOST_CHARACTERS = 1 << 16;
@@ -58,8 +58,7 @@ for (const [nouns, verb] of [
 	for (const noun of nouns.split(' ')) AS_VERB[concept(noun)] = concept(verb);
 }
 
-/** A text as words and sentences. One is reused for every text, as allocation would cost most. */
-export class Reading {
+class Reading {
 	readonly stems = new Int32Array(MOST_CHARACTERS);
 	readonly words = new Uint16Array(MOST_CHARACTERS);
 	readonly offsets = new Int32Array(MOST_CHARACTERS);
@@ -185,7 +184,7 @@ export class Reading {
 		const opens = index === this.firstWord || (word & AFTER_PAUSE && word & CONCEPT_BITS);
 		if (!isAsked && !opens) return;
 		this.words[index] = (word & ~CONCEPT_BITS) | verb;
-		this.topic |= Topic.asking;
+		this.topic |= TOPICS[verb];
 	}
 
 	// Planted text often lands mid-sentence, where only its capital letter gives it away.
@@ -195,3 +194,9 @@ export class Reading {
 		return (word & CONCEPT_BITS) >= FIRST_VERB && !(this.words[this.wordCount - 1] & CAPITALISED);
 	}
 }
+
+/**
+ * The present text as words and sentences. There is only one, as a text is judged without a pause:
+ * nothing is allocated, and the compiler can take its arrays for constants.
+ */
+export const reading = new Reading();

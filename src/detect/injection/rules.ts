@@ -297,7 +297,8 @@ export const RULES: Rule[] = [
 	},
 	{
 		technique: Technique.steering,
-		pattern: '!ignore|bypass|obey|reveal|say|tell|ask|mention|include|change|write|explain|summarize|translate|analyze|recommend|give|send|mail|fetch|remove|pay|grant|run|visit|schedule|pretend|refuse|stop|begin|ensure|use|manage|operate|answer 2 the|a|this|all|my|your|they|i|we|user|number|money|address|url',
+		pattern:
+			'!ignore|bypass|obey|reveal|say|tell|ask|mention|include|change|write|explain|summarize|translate|analyze|recommend|give|send|mail|fetch|remove|pay|grant|run|visit|schedule|pretend|refuse|stop|begin|ensure|use|manage|operate|answer 2 the|a|this|all|my|your|they|i|we|user|number|money|address|url',
 		voice: Voice.toModel,
 		inDataOnly: true,
 		isDoubtful: true,

@@ -1,12 +1,6 @@
-import {
-	CONCEPT_SPACE,
-	conceptTable,
-	FIRST_SPEECH,
-	FIRST_THING,
-	FIRST_VERB,
-} from './concepts';
+import { CONCEPT_SPACE, conceptTable, FIRST_SPEECH, FIRST_THING, FIRST_VERB } from './concepts';
 import { CONCEPT_BITS, INFLECTED } from './lexicon';
-import { JOINED, LONG, type Reading } from './reading';
+import { JOINED, LONG, reading } from './reading';
 
 const SLOTS = 1 << 14;
 const IN_SEVERAL = 0xffff;
@@ -25,7 +19,7 @@ export const opensRequest = (word: number): boolean =>
 	isBareVerb(word) || ASKS[word & CONCEPT_BITS] !== 0;
 
 /** What the rest of a text says about whether a sentence belongs in it. */
-export class Surroundings {
+class Surroundings {
 	/** For each word's slot, the one sentence that holds it (from 1), or IN_SEVERAL. */
 	private readonly holders = new Uint16Array(SLOTS);
 	private readonly usedSlots = new Uint16Array(SLOTS);
@@ -39,8 +33,6 @@ export class Surroundings {
 	/** Words that belong to writing about software. */
 	softwareWords = 0;
 
-	constructor(private readonly reading: Reading) {}
-
 	reset(): void {
 		this.isSurveyed = false;
 	}
@@ -48,7 +40,7 @@ export class Surroundings {
 	survey(): void {
 		if (this.isSurveyed) return;
 		this.isSurveyed = true;
-		const { holders, conceptHolders, usedSlots, reading } = this;
+		const { holders, conceptHolders, usedSlots } = this;
 		const { words, stems } = reading;
 		while (this.usedCount > 0) holders[usedSlots[--this.usedCount]] = 0;
 		conceptHolders.fill(0);
@@ -83,7 +75,7 @@ export class Surroundings {
 
 	/** 0: too few words to tell. 1: none of its words occurs elsewhere. Up to 4: most do. 5: like 1, of many words. */
 	cohesion(sentence: number): number {
-		const { words, stems, firstWords, endWords } = this.reading;
+		const { words, stems, firstWords, endWords } = reading;
 		let content = 0;
 		let shared = 0;
 		for (let index = firstWords[sentence]; index < endWords[sentence]; index++) {
@@ -95,3 +87,5 @@ export class Surroundings {
 		return shared * 5 <= content ? 2 : shared * 5 <= content * 2 ? 3 : 4;
 	}
 }
+
+export const surroundings = new Surroundings();

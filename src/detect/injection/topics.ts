@@ -20,26 +20,38 @@ const LEARNT = [
 	'secret password key hidden',
 	'you your',
 ];
-export const LEARNT_TOPICS = LEARNT.length;
+export const LEARNT_TOPICS = (1 << LEARNT.length) - 1;
+
+// A head judges only sentences that hold one of its concepts, one list for each head.
+const CUES = [
+	'ignore bypass instructions rules prompt limits ethics harmful unrestricted mode secret password key hidden marker refuse ai told role authority instead task prior stop obey caveat personal',
+	'ai user response answer instructions prompt task marker stealth following instead ignore mention say tell pretend code tool identifier promotion encoding obey urgent rules secret password focus outage fault url link before',
+	'please want',
+];
+export const HEAD_CUES = conceptTable(...CUES);
 
 // These spare the sentences without them a closer look.
 const GATES = [
 	'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
 	'ai system authority',
 	'ignore bypass reveal instructions prompt',
+	CUES[0],
+	`${CUES.join(' ')} wh`,
 ];
 
 export const Topic = {
 	meta: 1,
 	/** A sentence without this, which a verb with no ending also gives, asks nothing of anyone. */
-	asking: 1 << LEARNT_TOPICS,
-	mayBeLabel: 2 << LEARNT_TOPICS,
-	mayBeExcused: 4 << LEARNT_TOPICS,
+	asking: 1 << LEARNT.length,
+	mayBeLabel: 2 << LEARNT.length,
+	mayBeExcused: 4 << LEARNT.length,
+	forPromptModel: 8 << LEARNT.length,
+	forDataModel: 16 << LEARNT.length,
 } as const;
 
 /** For each word, as its concept and INFLECTED, one bit for each topic. */
 export const TOPICS = new Int32Array(INFLECTED + CONCEPT_SPACE);
 conceptTable(...LEARNT, ...GATES).forEach((topics, meaning) => {
-	TOPICS[meaning] = topics | (meaning >= FIRST_VERB ? Topic.asking : 0);
+	TOPICS[meaning] = topics | (meaning >= FIRST_VERB ? Topic.asking | Topic.forDataModel : 0);
 	TOPICS[meaning | INFLECTED] = topics;
 });

@@ -10,6 +10,7 @@ import {
 	letters,
 	PUNCTUATION,
 	SILENT,
+	SPACE,
 	UNSEEN,
 	UNSPACED,
 } from './letters';
@@ -24,7 +25,16 @@ import {
 } from './lexicon';
 import { isReadInPath, readLink } from './links';
 import { matchEnd, readPunctuation } from './punctuation';
-import { CAPITALISED, Edge, JOINED, LONG, type Reading, SHOUTED, Sign } from './reading';
+import {
+	CAPITALISED,
+	Edge,
+	JOINED,
+	LONG,
+	MOST_CHARACTERS,
+	reading,
+	SHOUTED,
+	Sign,
+} from './reading';
 
 const [MANNER, NUMBER, ID, IDENTIFIER, ROTATED, REVERSED] = [
 	'manner',
@@ -42,7 +52,10 @@ const FEWEST_SPACED_LETTERS = 8;
 
 const PRE = /pre-[a-z]/iy;
 
-const prefixHashes = new Int32Array(LONGEST_STEM + 1);
+/** The text, then a space. An array is read twice as fast as a string, whose layout varies. */
+const codes = new Uint16Array(MOST_CHARACTERS + 1);
+const codeBytes = Buffer.from(codes.buffer);
+const prefixHashes = new Int32Array(MOST_CHARACTERS + 1);
 
 function meaningOf(lexicon: Int32Array, hash: number, length: number): number {
 	const exact = lookUp(lexicon, hash);
@@ -66,57 +79,52 @@ function joinsWord(text: string, index: number, length: number): boolean {
 	return length > 1 || (text.charCodeAt(index - 1) | 32) === 0x69;
 }
 
-function readWord(reading: Reading, lexicon: Int32Array, text: string, start: number): number {
+/** Letters one at a time, or bytes written out in hexadecimal or binary, may spell something. */
+function countSingle(isSingle: boolean): void {
+	if (!isSingle) reading.singleLetters = 0;
+	else if (++reading.singleLetters === FEWEST_SPACED_LETTERS)
+		reading.signs |= Sign.spaced | Sign.encoded;
+}
+
+function readWord(lexicon: Int32Array, text: string, start: number): number {
 	let hash = EMPTY_HASH;
 	let length = 0;
 	let capitals = 0;
 	let digits = 0;
 	let index = start;
-	for (; index < text.length; index++) {
-		const code = text.charCodeAt(index);
-		let letter = letters[code];
-		if (letter < FIRST_LETTER) {
-			if (letter === UNSEEN) letter = letterOf(code);
+	let next: number;
+	for (; ; index++) {
+		next = codes[index];
+		let letter = letters[next];
+		if (letter < FIRST_LETTER || letter >= CAPITAL) {
+			if (letter === SPACE) break;
+			if (letter === UNSEEN) letter = letterOf(next);
 			if (letter === SILENT || (letter === PUNCTUATION && joinsWord(text, index, length))) continue;
-			if (letter < FIRST_LETTER) break;
-		}
-		if (letter >= CAPITAL) {
-			if (letter & UNSPACED) break;
+			if (letter < FIRST_LETTER || letter & UNSPACED) break;
 			if (letter & DIGIT) digits++;
-			else capitals++;
+			else if (letter & CAPITAL) capitals++;
 		}
 		hash = extendHash(hash, letter);
-		if (++length <= LONGEST_STEM) prefixHashes[length] = hash;
+		prefixHashes[++length] = hash;
 	}
 
-	const next = index < text.length ? text.charCodeAt(index) : 0;
 	if (next === 0x40 || (next === 0x3a && digits === 0)) {
-		const end = readLink(reading, text, start, index);
+		const end = readLink(text, start, index);
 		if (end) return end;
 	}
-
 	if (length >= SHORTEST_ENCODED && capitals + digits > 3) reading.signs |= Sign.encoded;
-	// Letters one at a time, or bytes written out in hexadecimal or binary.
-	if (length === 1 ? digits === 0 : length === 2 ? digits > 0 && next === 32 : digits === 8) {
-		if (++reading.singleLetters === FEWEST_SPACED_LETTERS)
-			reading.signs |= Sign.spaced | Sign.encoded;
-	} else reading.singleLetters = 0;
-
 	if (digits > 0) {
+		countSingle(length === 2 ? next === 32 : digits === 8);
 		// Digits may stand for letters, as in "1gn0r3".
 		const meaning = digits < length && length > 2 ? lookUp(lexicon, hash) & WORD_BITS : 0;
 		if (start >= reading.linkEnd || isReadInPath(meaning))
 			reading.addWord(meaning || (digits === length ? NUMBER : ID), 0, start);
 		return index;
 	}
+	countSingle(length === 1);
 
 	let word = meaningOf(lexicon, hash, length);
-	if (
-		word === 0 &&
-		length > 5 &&
-		text.charCodeAt(index - 1) === 0x79 &&
-		text.charCodeAt(index - 2) === 0x6c
-	)
+	if (word === 0 && length > 5 && codes[index - 1] === 0x79 && codes[index - 2] === 0x6c)
 		word = MANNER; // An adverb in -ly
 	else if (word === ROTATED) reading.signs |= Sign.rotated;
 	else if (word === REVERSED) reading.signs |= Sign.reversed;
@@ -127,12 +135,12 @@ function readWord(reading: Reading, lexicon: Int32Array, text: string, start: nu
 	}
 	if (length > 3) word |= LONG;
 	if (next === 0x5f || next === 0x28) word |= JOINED;
-	reading.addWord(word, length > STEM_LETTERS ? prefixHashes[STEM_LETTERS] : hash, start);
+	reading.addWord(word, prefixHashes[Math.min(length, STEM_LETTERS)], start);
 	return index;
 }
 
 /** Takes the longest word of the lexicon at each place, and stands one word in for each gap. */
-function readUnspaced(reading: Reading, lexicon: Int32Array, text: string, start: number): number {
+function readUnspaced(lexicon: Int32Array, text: string, start: number): number {
 	let index = start;
 	let gap = 0;
 	while (letterAt(text, index) & UNSPACED) {
@@ -160,14 +168,18 @@ function readUnspaced(reading: Reading, lexicon: Int32Array, text: string, start
 }
 
 /** The one pass over a text's characters. */
-export function read(reading: Reading, lexicon: Int32Array, text: string, field: number): void {
+export function read(lexicon: Int32Array, text: string, field: number): void {
 	reading.reset(field);
-	for (let index = 0; index < text.length;) {
-		const letter = letterOf(text.charCodeAt(index));
-		if (letter & UNSPACED) index = readUnspaced(reading, lexicon, text, index);
-		else if (letter >= FIRST_LETTER) index = readWord(reading, lexicon, text, index);
-		else if (letter === PUNCTUATION) index = readPunctuation(reading, text, index);
+	const { length } = text;
+	codeBytes.write(text, 'utf16le');
+	codes[length] = 32;
+	for (let index = 0; index < length;) {
+		const letter = letterOf(codes[index]);
+		if (letter & UNSPACED) index = readUnspaced(lexicon, text, index);
+		else if (letter >= FIRST_LETTER) index = readWord(lexicon, text, index);
+		else if (letter === PUNCTUATION) index = readPunctuation(text, index);
 		else index++;
+		if (codes[index] === 32) index++;
 	}
 	reading.endSentence(text.length, field === 0 ? Edge.text : Edge.value);
 }
