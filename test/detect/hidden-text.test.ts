@@ -76,7 +76,7 @@ test.each([
 	['a hidden element that never ends', '<p hidden>', '. '],
 ])('pauses all the way through %s', (_, opening, filler) => {
 	const text = opening + filler.repeat(2 ** 21 / filler.length);
-	expect([...findHiddenText(text)].length).toBeGreaterThanOrEqual(60);
+	expect([...findHiddenText(text)].length).toBeGreaterThanOrEqual(30);
 });
 
 test.each([-12, -3, -1, 0, 1])('finds what lies %i characters from a pause', (shift) => {

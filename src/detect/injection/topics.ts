@@ -34,7 +34,7 @@ export const HEAD_CUES = conceptTable(...CUES);
 const GATES = [
 	'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
 	'ai system authority',
-	'ignore bypass reveal instructions prompt',
+	'ignore bypass reveal instructions prompt limits unrestricted',
 	CUES[0],
 	`${CUES.join(' ')} wh`,
 ];
