@@ -18,5 +18,5 @@ module.exports = {
 	globalSetup: './test/support/build.js',
 	transform: { '\\.[jt]sx?$': ['@swc/jest', swc] },
 	// These libraries ship as ES modules only, which jest cannot require.
-	transformIgnorePatterns: ['/node_modules/(?!(jose|unbash|@marcbachmann/cel-js)/)'],
+	transformIgnorePatterns: ['/node_modules/(?!(jose|jsonc-parser|unbash|@marcbachmann/cel-js)/)'],
 };

@@ -11,8 +11,6 @@ const MB = 2 ** 20;
 const HEAP_CAP_MB = 512;
 const SOAK_SECONDS = Number(process.env.SOAK_SECONDS ?? 600);
 const SOAK_PAUSE_MS = 40;
-// The proxy's cache of verdicts is bounded, and full after about 35,000 short conversations.
-const CONVERSATIONS_TO_FILL_CACHE = 40_000;
 const ALLOWED_GROWTH = 1.15;
 
 const prose = (megabytes: number): string =>
@@ -70,12 +68,6 @@ export const soak: Scenario = {
 	async run(rig) {
 		const server = await rig.serve();
 		const proxy = await rig.proxy([{ text: 'Hello.', calls: MIXED_CALLS }]);
-		let filled = 0;
-		const fillCache = async () => {
-			while (filled < CONVERSATIONS_TO_FILL_CACHE) await proxy.ask(`${filled++} ${MARKED_TEXT}`);
-		};
-		await Promise.all(Array.from({ length: 16 }, fillCache));
-
 		const writer = new TicketWriter(600);
 		const samples = { server: [] as number[], proxy: [] as number[] };
 		let rounds = 0;

@@ -27,7 +27,7 @@ export class A2aFirewallModelGuard implements INodeType {
 		properties: [
 			{
 				displayName:
-					'Connect the chat model to this guard instead of the agent or chain. The model gets tokens in place of secrets and personal data, and its reply gets the values back. A fallback model needs its own guard.',
+					'Connect your chat model to this guard, and the guard to the agent or chain. The model gets tokens in place of secrets and personal data such as emails and card numbers, and its reply gets the values back. To mask names and street addresses too, add the option Mask. A fallback model needs its own guard.',
 				name: 'notice',
 				type: 'notice',
 				default: '',

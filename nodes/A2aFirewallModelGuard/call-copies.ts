@@ -12,7 +12,7 @@ const CALL_BLOCKS = new Set([
 	'functionCall',
 ]);
 
-export function isCallBlock(block: Block): boolean {
+function isCallBlock(block: Block): boolean {
 	return CALL_BLOCKS.has(block.type ?? '') || 'functionCall' in block;
 }
 

@@ -4,8 +4,7 @@ import { callBlockFinder, withoutCopies, withoutRawOutput, type Block } from './
 
 /** Passes on a reply with its text restored, and without its calls, which are yet to be judged. */
 export class ReplyText {
-	/** The restored text so far. */
-	whole = '';
+	hasText = false;
 	private readonly isCall = callBlockFinder();
 	/** The streamed text that may have an ending held back, and the block that it belongs to. */
 	private open?: { restorer: TextRestorer; block?: Block };
@@ -42,7 +41,6 @@ export class ReplyText {
 		const { restorer, block } = this.open ?? {};
 		this.open = undefined;
 		const text = restorer?.flush() ?? '';
-		this.whole += text;
 		return text && block ? [{ type: 'text', index: block.index, text }] : text;
 	}
 
@@ -57,8 +55,7 @@ export class ReplyText {
 	private restore(text: string, block?: Block): string {
 		if (!text) return text;
 		if (this.isStreamed) this.open ??= { restorer: this.reply.textRestorer(), block };
-		const restored = this.open ? this.open.restorer.push(text) : this.reply.restoreText(text);
-		this.whole += restored;
-		return restored;
+		this.hasText = true;
+		return this.open ? this.open.restorer.push(text) : this.reply.restoreText(text);
 	}
 }

@@ -9,16 +9,10 @@ import { DEFAULT_WAIT_SECONDS } from '../shared/options';
 import { textReader } from '../shared/parameters';
 import { itemAt, topmost } from '../shared/requester';
 import { Scopes } from '../shared/scopes';
-import { EarlierReplies } from './earlier-replies';
-
-/** What is remembered from one execution to the next. It holds for one firewall only. */
-interface Memory {
-	screener: Screener;
-	earlierReplies: EarlierReplies;
-}
 
 /** What all turns of one supplied model share. */
-export interface Setting extends Memory {
+export interface Setting {
+	screener: Screener;
 	context: ISupplyDataFunctions;
 	conversation: Conversation;
 	/** The prompt is written by another agent, so it cannot vouch for a destination. */
@@ -27,10 +21,8 @@ export interface Setting extends Memory {
 	unguardedFallback?: string;
 }
 
-const memories = new LRUCache<string, Memory>({
-	max: 32,
-	memoMethod: () => ({ screener: new Screener(), earlierReplies: new EarlierReplies() }),
-});
+// A screener remembers verdicts from one execution to the next, and holds for one firewall only.
+const screeners = new LRUCache<string, Screener>({ max: 32, memoMethod: () => new Screener() });
 
 /** Throws `FirewallError`. */
 export async function openSetting(context: ISupplyDataFunctions): Promise<Setting> {
@@ -46,11 +38,13 @@ export async function openSetting(context: ISupplyDataFunctions): Promise<Settin
 	const users = [parentNode ?? [], run.node].flat();
 	return {
 		context,
-		...memories.memo(identity),
+		screener: screeners.memo(identity),
 		conversation: {
 			client,
 			surface: 'model-guard',
 			scope,
+			// A chat memory that is not keyed by the scope brings a reply back under another.
+			memories: [scope, `workflow:${context.getInstanceId()}:${context.getWorkflow().id}`],
 			...scopes.sessionFields(scope),
 			otherSessions: scopes.sessions,
 			mask: (option('mask', 'Mask') ?? 'structured') as MaskLevel,

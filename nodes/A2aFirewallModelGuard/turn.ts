@@ -49,13 +49,13 @@ async function* converse(setting: Setting, turn: Turn): Pieces<IDataObject> {
 	const proposals = new Proposals(setting.context, turn.tools);
 	const { calls, refusals } = await proposals.rule(proposal ?? {}, reply);
 	const reasons = refusals.join('\n');
-	setting.earlierReplies.add(setting.conversation.scope, text.whole + reasons, calls, reply.values);
+	await reply.remember();
 	// The output parser would fail on the reason, and hide it.
 	if (reasons && calls.length === 0 && proposals.wantsStructuredAnswer) {
 		return yield* refuse(setting, reasons);
 	}
 	yield new AIMessageChunk({
-		content: reasons && text.whole ? `\n\n${reasons}` : reasons,
+		content: reasons && text.hasText ? `\n\n${reasons}` : reasons,
 		tool_calls: calls,
 		additional_kwargs: copyOfCalls(proposal?.additional_kwargs ?? {}, calls),
 	});
@@ -69,14 +69,13 @@ async function* converse(setting: Setting, turn: Turn): Pieces<IDataObject> {
 
 /** Never rejects. */
 async function screen(
-	{ context, screener, earlierReplies, conversation, isSubAgent }: Setting,
+	{ context, screener, conversation, isSubAgent }: Setting,
 	messages: BaseMessage[],
 ): Promise<(ScreenedRequest & { allowed: true; messages: BaseMessage[] }) | { refusal: string }> {
 	try {
 		const userRole = isSubAgent ? 'assistant' : 'user';
 		const request = new Request(messages, handoverOf(context).calls, userRole);
-		const earlierValues = earlierReplies.valuesIn(messages, conversation.scope);
-		const screened = await screener.screen(conversation, request.passages, earlierValues);
+		const screened = await screener.screen(conversation, request.passages);
 		if (!screened.allowed) return screened;
 		return { ...screened, messages: request.rebuild(screened.contents) };
 	} catch (error) {

@@ -4,7 +4,7 @@ import { DEFAULT_WAIT_SECONDS, MASK_LEVELS, optionsOf, tokenScopeOption } from '
 export const gateProperties: INodeProperties[] = [
 	{
 		displayName:
-			"Connect tools to this gate instead of the agent. The firewall's policy decides which calls run, which are refused and which wait for a person.",
+			'Connect your tools to this gate, and the gate to the Tool input of the agent. The policy decides which calls run. A call that needs approval pauses the execution: decide it with "a2a-firewall review" or in the dashboard.',
 		name: 'notice',
 		type: 'notice',
 		default: '',
@@ -25,6 +25,7 @@ export const gateProperties: INodeProperties[] = [
 			type: 'number',
 			typeOptions: { minValue: 0 },
 			default: DEFAULT_WAIT_SECONDS,
+			hint: 'Only for AI Agent version 2, which cannot pause',
 			description:
 				'How long a held call waits where n8n cannot pause the execution, as in AI Agent version 2. It is then refused.',
 		},

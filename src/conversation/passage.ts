@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+
 import type { FirewallClient } from '../client/client';
 import type { Json } from '../common/json';
 import type { FirewallEvent, MaskRequest } from '../policy/event';
@@ -11,6 +13,21 @@ export interface Passage {
 	content: Json;
 	/** The tool that gave this result, or that these arguments were for. */
 	tool?: string;
+	/** Filled in by `digestOf`. */
+	digest?: string;
+}
+
+export function digestOf(passage: Passage): string {
+	const { role, content, tool = '' } = passage;
+	return (passage.digest ??= hash(
+		'sha256',
+		`${role} ${typeof content} ${tool.length} ${tool}${textOf(content)}`,
+		'base64',
+	));
+}
+
+export function textOf(content: Json): string {
+	return typeof content === 'string' ? content : JSON.stringify(content);
 }
 
 export interface Conversation {
@@ -21,6 +38,8 @@ export interface Conversation {
 	singleRun?: boolean;
 	/** The scope of the tokens. */
 	scope: string;
+	/** Where restored values are remembered, so that they are masked when a reply comes back. */
+	memories: string[];
 	/** Further sessions whose untrusted content may have reached this conversation. */
 	otherSessions?: string[];
 	/** What becomes tokens. Left out, nothing does. */
@@ -56,6 +75,7 @@ export function eventOf(
 	if (role === 'system') event.author = 'system';
 	if (conversation.mask) event.mask = { types: conversation.mask, returnValues: true };
 	else if (role === 'data') event.mask = { types: [] };
+	if (event.mask && role === 'assistant') event.mask.memories = conversation.memories;
 	return event;
 }
 

@@ -1,3 +1,4 @@
+import { FirewallError } from '../common/errors';
 import type { Json } from '../common/json';
 import { ENTITY_TYPES } from '../detect/sensitive/entity-types';
 import { findTokens, restoreValue } from '../detect/token';
@@ -8,7 +9,6 @@ import type { TokenValues } from './held-values';
 import { mapLeaves } from './map-leaves';
 import { callRefusal, withheldNotice } from './notices';
 import { eventOf, originOf, type Conversation, type Passage } from './passage';
-import type { RestoredValues } from './restored-values';
 import { TextRestorer } from './text-restorer';
 
 export interface ProposedCall {
@@ -35,14 +35,19 @@ const UNKNOWN_TOKEN: CallerRule = {
 		'It holds a tok_ placeholder that this conversation does not hold. Copy it exactly, or ask for the value again.',
 };
 
+// Detectors know these by their shape alone.
+const SELF_EVIDENT = /^tok_(email|iban)_/;
+
 /** The way back from the model, with the values that its request held and no others. */
 export class Reply {
+	private readonly givenBack = new Set<string>();
+	private unremembered?: Record<string, string | number>;
+
 	constructor(
 		private readonly conversation: Conversation,
 		readonly values: TokenValues,
 		/** Tokens that the request came with. They are someone else's to restore. */
 		private readonly foreignTokens: Set<string>,
-		private readonly restored: RestoredValues,
 	) {}
 
 	restoreText(text: string): string {
@@ -91,9 +96,34 @@ export class Reply {
 		);
 	}
 
+	/**
+	 * Await it before restored content is passed on. A chat memory may keep the reply and drop the
+	 * message that gave a value away, and the reply must still be masked when it comes back.
+	 */
+	async remember(): Promise<void> {
+		const { conversation, unremembered: knownValues } = this;
+		if (!knownValues) return;
+		this.unremembered = undefined;
+		const [{ error }] = await conversation.client.judge([
+			{
+				kind: 'tokenize',
+				text: '',
+				knownValues,
+				mask: { types: [], memories: conversation.memories },
+				purpose: 'Remember the values restored in a reply',
+				review: { skip: true },
+				...originOf(conversation),
+			},
+		]);
+		if (error) throw new FirewallError(error.code, error.message);
+	}
+
 	private giveBack(token: string): string | number | undefined {
 		const value = this.values.get(token);
-		if (value !== undefined) this.restored.add(this.conversation, token, value);
+		if (value !== undefined && !this.givenBack.has(token) && !SELF_EVIDENT.test(token)) {
+			this.givenBack.add(token);
+			(this.unremembered ??= {})[token] = value;
+		}
 		return value;
 	}
 

@@ -5,8 +5,7 @@ import { HeldValues, type TokenValues } from './held-values';
 import { requestRefusal } from './notices';
 import { eventOf, stopsEverything, type Conversation, type Passage } from './passage';
 import { Reply } from './reply';
-import { RestoredValues } from './restored-values';
-import { createScreenings, keysOf, screeningOf, type Screening } from './screenings';
+import { screeningOf, Screenings, type Screening } from './screenings';
 
 export type ScreenedRequest =
 	/** One content for each passage: the very same value where nothing changed. */
@@ -15,7 +14,6 @@ export type ScreenedRequest =
 
 interface Slot {
 	passage: Passage;
-	key: string;
 	screening?: Screening;
 	/** Stopping it refuses the request. Any other passage is withheld, and the rest goes on. */
 	decisive: boolean;
@@ -26,8 +24,7 @@ const NO_TEXT: Passage = { role: 'user', content: '' };
 
 /** Screens model requests. It remembers verdicts, so keep one for as long as the firewall. */
 export class Screener {
-	private readonly screenings = createScreenings();
-	private readonly restored = new RestoredValues();
+	private readonly screenings = new Screenings();
 
 	/** `earlierValues`: those of turns that the provider keeps, and that are not sent again. */
 	async screen(
@@ -56,15 +53,15 @@ export class Screener {
 		return {
 			allowed: true,
 			contents,
-			reply: new Reply(conversation, values, foreignTokens, this.restored),
+			reply: new Reply(conversation, values, foreignTokens),
 		};
 	}
 
 	private slotsOf(passages: Passage[], conversation: Conversation): Slot[] {
-		const slots = keysOf(passages, conversation).map((key, index): Slot => {
+		const slots = this.screenings.get(conversation, passages).map((screening, index): Slot => {
 			const passage = passages[index];
 			const decisive = passage.role === 'system' || passage.role === 'data';
-			return { passage, key, screening: this.screenings.get(key), decisive };
+			return { passage, screening, decisive };
 		});
 
 		// What the user said last decides, except a refused prompt that new words have followed.
@@ -89,15 +86,13 @@ export class Screener {
 		const fatal = verdicts.find(stopsEverything);
 		if (fatal) return fatal;
 
-		slots.forEach((slot, index) => {
+		const screened = slots.map((slot, index): [Passage, Screening] => {
 			const passedOver = slot.screening?.passedOver;
 			slot.screening = screeningOf(slot.passage, verdicts[index]);
 			slot.screening.passedOver = passedOver;
-			if (slot.passage.role === 'assistant' && conversation.mask) {
-				slot.screening.values.push(...this.restored.within(conversation, slot.passage.content));
-			}
-			this.screenings.set(slot.key, slot.screening);
+			return [slot.passage, slot.screening];
 		});
+		this.screenings.add(conversation, screened);
 		for (const [index, verdict] of verdicts.entries()) {
 			if (slots[index].passage.role === 'system')
 				verdict.reason = `The cause is in the system prompt. ${verdict.reason}`;

@@ -1,17 +1,17 @@
-import { hash } from 'node:crypto';
-
 import { LRUCache } from 'lru-cache';
 
 import type { Json } from '../common/json';
+import { MINUTE_MS } from '../common/time';
 import { findTokens } from '../detect/token';
 import type { Verdict } from '../policy/verdict';
 import { withheldNotice } from './notices';
-import type { Conversation, Passage } from './passage';
+import { digestOf, textOf, type Conversation, type Passage } from './passage';
 
+const MAX_CONVERSATIONS = 1500;
 const MAX_CHARACTERS = 16_000_000;
 const ENTRY_OVERHEAD = 300;
 // The firewall remembers where a conversation's destinations came from for a limited time only.
-const MAX_AGE_MS = 30 * 60_000;
+const MAX_AGE_MS = 30 * MINUTE_MS;
 
 /** What is remembered of a passage's verdict. */
 export interface Screening {
@@ -47,34 +47,51 @@ export function screeningOf(passage: Passage, verdict: Verdict): Screening {
 	};
 }
 
-export type Screenings = LRUCache<string, Screening>;
+interface Remembered {
+	byDigest: Map<string, { screening: Screening; until: number }>;
+	size: number;
+}
 
-export function createScreenings(): Screenings {
-	return new LRUCache({
+/** The screenings of the conversations that were last active. */
+export class Screenings {
+	private readonly bySetting = new LRUCache<string, Remembered>({
+		max: MAX_CONVERSATIONS,
 		maxSize: MAX_CHARACTERS,
-		ttl: MAX_AGE_MS,
-		ttlResolution: 1000,
-		sizeCalculation: ({ replacement = '', values, foreignTokens }) =>
-			values.reduce(
-				(size, [, value]) => size + String(value).length + ENTRY_OVERHEAD / 3,
-				ENTRY_OVERHEAD + textOf(replacement).length + foreignTokens.join().length,
-			),
+		sizeCalculation: ({ size }) => size,
 	});
+
+	get(conversation: Conversation, passages: Passage[]): Array<Screening | undefined> {
+		const byDigest = this.bySetting.get(settingOf(conversation))?.byDigest;
+		const now = Date.now();
+		return passages.map((passage) => {
+			const entry = byDigest?.get(digestOf(passage));
+			return entry && entry.until > now ? entry.screening : undefined;
+		});
+	}
+
+	add(conversation: Conversation, screened: Array<[Passage, Screening]>): void {
+		const setting = settingOf(conversation);
+		const known = this.bySetting.get(setting);
+		const byDigest: Remembered['byDigest'] = known?.byDigest ?? new Map();
+		const until = Date.now() + MAX_AGE_MS;
+		let size = known?.size ?? setting.length;
+		for (const [passage, screening] of screened) {
+			const replaced = byDigest.get(digestOf(passage));
+			size += sizeOf(screening) - (replaced ? sizeOf(replaced.screening) : 0);
+			byDigest.set(digestOf(passage), { screening, until });
+		}
+		this.bySetting.set(setting, { byDigest, size });
+	}
 }
 
-/** One key for each passage, made of everything that its verdict depends on. */
-export function keysOf(passages: Passage[], conversation: Conversation): string[] {
-	const { surface, agent, session, scope, mask, observe } = conversation;
-	const setting = digestOf(JSON.stringify([surface, agent, session, scope, mask, observe]));
-	return passages.map(({ role, content, tool = '' }) =>
-		digestOf(`${setting}${role} ${typeof content} ${tool.length} ${tool}${textOf(content)}`),
+/** All that a verdict depends on, beside its passage. */
+function settingOf({ surface, agent, session, scope, mask, observe }: Conversation): string {
+	return JSON.stringify([surface, agent, session, scope, mask, observe]);
+}
+
+function sizeOf({ replacement = '', values, foreignTokens }: Screening): number {
+	return values.reduce(
+		(size, [, value]) => size + String(value).length + ENTRY_OVERHEAD / 3,
+		ENTRY_OVERHEAD + textOf(replacement).length + foreignTokens.join().length,
 	);
-}
-
-function digestOf(text: string): string {
-	return hash('sha256', text, 'base64');
-}
-
-function textOf(content: Json): string {
-	return typeof content === 'string' ? content : JSON.stringify(content);
 }

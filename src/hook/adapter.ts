@@ -1,4 +1,4 @@
-import { z } from 'zod/v4-mini';
+import { z } from 'zod/v4';
 import type { Json, JsonObject } from '../common/json';
 
 export type Phase = 'before' | 'after' | 'prompt';

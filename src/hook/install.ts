@@ -1,15 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import {
-	applyEdits,
-	modify,
-	parse,
-	printParseErrorCode,
-	type JSONPath,
-	type ParseError,
-} from 'jsonc-parser/lib/esm/main.js';
+import { applyEdits, modify, parse, type JSONPath } from 'jsonc-parser/lib/esm/main.js';
 import { FirewallError } from '../common/errors';
 import { isJsonObject, type Json, type JsonObject } from '../common/json';
+import { syntaxFaultOf } from '../common/json-syntax';
 import { ADAPTERS } from './agents';
 import type { AgentName } from './agents/names';
 import { runsOurHook } from './settings-file';
@@ -27,13 +21,11 @@ class SettingsText {
 	}
 
 	get value(): JsonObject {
-		const errors: ParseError[] = [];
-		const value: unknown = parse(this.text, errors, { allowTrailingComma: true });
+		const fault = syntaxFaultOf(this.text, { allowTrailingComma: true });
+		const value: unknown = parse(this.text);
 		const hooks = isJsonObject(value) && (value.hooks ?? {});
-		if (!errors.length && isJsonObject(hooks)) return value as JsonObject;
-		const cause = errors.length
-			? `${printParseErrorCode(errors[0].error)} on line ${this.text.slice(0, errors[0].offset).split('\n').length}`
-			: '"hooks" is not an object';
+		if (!fault && isJsonObject(hooks)) return value as JsonObject;
+		const cause = fault ?? '"hooks" is not an object';
 		throw new FirewallError(
 			'configuration',
 			`${this.file} was left as it is, because it is not valid (${cause}). Correct it and try again.`,

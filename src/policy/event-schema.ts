@@ -32,6 +32,7 @@ export const eventSchema = z.object({
 			knownTokens: names,
 			stripHidden: z.boolean().optional(),
 			returnValues: z.boolean().optional(),
+			memories: z.array(name).max(10).optional(),
 		})
 		.optional(),
 	restore: z.boolean().optional(),

@@ -36,6 +36,11 @@ export interface MaskRequest {
 	stripHidden?: boolean;
 	/** Return each token's value, so that a caller who had them can restore a reply by itself. */
 	returnValues?: boolean;
+	/**
+	 * This agent's lists of values that went back into replies. `knownValues` are added to them, and
+	 * those that the content holds are returned with `returnValues`, for the caller to mask.
+	 */
+	memories?: string[];
 }
 
 /** A rule that the caller evaluated and found to match. It can only tighten the verdict. */

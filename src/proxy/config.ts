@@ -44,13 +44,16 @@ export async function readConfig(home: string): Promise<ProxyConfig> {
 		if (error.code === 'ENOENT') return undefined;
 		throw new FirewallError('configuration', `${file} cannot be read (${error.code}).`);
 	});
-	// An empty file is more likely a failed save than a wish for no keys.
-	const document = bytes ? parseJson(new TextDecoder().decode(bytes).trim()) : {};
+	if (!bytes) return parseConfig({}, file);
+	const text = new TextDecoder().decode(bytes);
+	const document = parseJson(text.trim());
 	if (document !== undefined) return parseConfig(document, file);
-	// The parser's own message would quote the file, and with it a key.
+	// An empty file is more likely a failed save than a wish for no keys.
+	if (!text.trim()) throw new FirewallError('configuration', `${file} is empty. Put {} in it.`);
+	const { syntaxFaultOf } = await import('../common/json-syntax');
 	throw new FirewallError(
 		'configuration',
-		`${file} is empty, or not valid JSON in UTF-8. Look for a comment, a trailing comma or a missing quote.`,
+		`${file} is not valid JSON in UTF-8: ${syntaxFaultOf(text, { disallowComments: true })}. Look for a comment, a trailing comma or a missing quote.`,
 	);
 }
 

@@ -1,21 +1,16 @@
-import { hash } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 
-import type { FirewallClient } from '../client/client';
 import { isJsonObject, parseJson, type JsonObject } from '../common/json';
-import type { Conversation, Passage, Screener } from '../conversation';
 import type { MaskLevel } from '../policy/event';
 import { isAgentCard, relayAgentCard } from './agent-card';
+import type { BodyBudget, Share } from './body-budget';
 import type { Caller, Callers } from './callers';
-import type { Continuations } from './continuations';
 import { a2a, isA2aRequest } from './formats/a2a';
-import type { Format } from './formats/format';
 import { PROVIDERS } from './providers';
 import { ProxyError } from './proxy-error';
 import { relayScreened, relayUntouched, type Screening } from './relay-reply';
-import { ReplyEditor } from './reply-editor';
-import { RequestEditor } from './request-editor';
+import type { RequestScreener } from './request-screener';
 import { plainPath, readsStoredOutput, routeOf, type Route } from './routes';
 import type { Outgoing, Upstream, UpstreamReply, Upstreams } from './upstreams';
 import { decompressed, isCompressed, readBody, relayedHeaders } from './wire/http';
@@ -23,13 +18,10 @@ import { rewriteJson } from './wire/json';
 
 /** What all exchanges of one proxy share. */
 export interface Services {
-	client: FirewallClient;
-	screener: Screener;
+	screener: RequestScreener;
 	callers: Callers;
 	upstreams: Upstreams;
-	continuations: Continuations;
-	agentName?: string;
-	reviewWaitMs: number;
+	budget: BodyBudget;
 	settings(): Promise<{ observe: boolean; mask: MaskLevel }>;
 }
 
@@ -41,6 +33,7 @@ export class Exchange {
 	private readonly url: URL;
 	private readonly path: string;
 	private readonly left = new AbortController();
+	private readonly share: Share;
 	private route: Route;
 	/** Kept for an A2A error, which must name the request that it answers. */
 	private rpcId?: JsonObject;
@@ -53,6 +46,7 @@ export class Exchange {
 		this.url = new URL(`http://proxy/${(request.url ?? '').replace(/^\/+/, '')}`);
 		this.path = plainPath(this.url);
 		this.route = routeOf(this.path, request.headers, this.url);
+		this.share = services.budget.share();
 		response.on('close', () => {
 			if (!response.writableFinished) this.left.abort();
 		});
@@ -61,7 +55,9 @@ export class Exchange {
 	async run(): Promise<void> {
 		try {
 			const { observe, mask } = await this.services.settings();
-			const { reply, upstream, screening } = await this.forward(observe, mask);
+			const { reply, upstream, screening } = await this.forward(observe, mask).finally(
+				this.share.release,
+			);
 			const status = reply.statusCode;
 			if (screening && status < 300) return await relayScreened(reply, this.response, screening);
 			if (status >= 300 && status < 400 && reply.headers.location && !observe) {
@@ -86,9 +82,9 @@ export class Exchange {
 		const { request, services } = this;
 		const caller = await services.callers.identify(request.headers, this.url);
 		if (/\/\.\.(\/|$)/.test(this.path)) throw new ProxyError(400, 'The path must not hold "..".');
-		const bytes = await readBody(request, unreadable);
+		const bytes = await readBody(request, unreadable, this.share.take);
 		const text = await this.textOf(bytes).catch((error: unknown) => {
-			if (observe) return '';
+			if (observe && ProxyError.from(error).status !== 503) return '';
 			throw error;
 		});
 		const body = text ? parseJson(text) : undefined;
@@ -107,7 +103,15 @@ export class Exchange {
 		};
 		let screening: Screening | undefined;
 		if (format && isJsonObject(body) && request.method === 'POST') {
-			const screened = await this.screen(format, body, caller, observe ? undefined : mask);
+			const screened = await services.screener.screen({
+				...this.route,
+				format,
+				body,
+				caller,
+				sessionName: this.header(SESSION_HEADER),
+				mask: observe ? undefined : mask,
+				signal: this.left.signal,
+			});
 			screening = screened.screening;
 			outgoing.headers['accept-encoding'] = 'identity';
 			if (screened.changed) {
@@ -126,7 +130,11 @@ export class Exchange {
 	private async textOf(bytes: Buffer): Promise<string> {
 		const { headers } = this.request;
 		const plain = isCompressed(headers)
-			? await readBody(decompressed({ headers, body: Readable.from(bytes) }), unreadable)
+			? await readBody(
+					decompressed({ headers, body: Readable.from(bytes) }),
+					unreadable,
+					this.share.take,
+				)
 			: bytes;
 		return plain.toString().trimStart();
 	}
@@ -144,58 +152,6 @@ export class Exchange {
 				'This route is not screened, so it is refused. docs/proxy.md lists those that are.',
 			);
 		}
-	}
-
-	/** Edits the body in place. Without `mask`, it is only observed. */
-	private async screen(
-		format: Format,
-		body: JsonObject,
-		caller: Caller,
-		mask: MaskLevel | undefined,
-	): Promise<{ changed: boolean; screening?: Screening }> {
-		const { client, screener, continuations, agentName, reviewWaitMs } = this.services;
-		const { provider, maskOnly = false } = this.route;
-		const observe = !mask;
-		const problem = !observe && format.unscreenable?.(body);
-		if (problem) throw new ProxyError(400, problem);
-
-		const continued = format.continues?.(body);
-		const earlier = continued ? continuations.get(caller.scope, continued) : undefined;
-		const editor = new RequestEditor(maskOnly);
-		format.collect(body, editor);
-		const named = this.header(SESSION_HEADER);
-		const session =
-			(named ? undefined : earlier?.session) ??
-			sessionOf(caller, named ?? continued ?? openingOf(editor.passages));
-		const conversation: Conversation = {
-			client,
-			surface: 'proxy',
-			agent: agentName ?? caller.subject ?? 'proxy',
-			session,
-			scope: caller.scope,
-			mask,
-			observe,
-			reviewWaitMs,
-			signal: this.left.signal,
-		};
-
-		const screened = await screener.screen(conversation, editor.passages, earlier?.values);
-		if (!screened.allowed) {
-			const code = screened.verdict.error?.code;
-			throw new ProxyError(code === 'too_large' ? 413 : code ? 503 : 403, screened.refusal);
-		}
-		if (!observe) editor.apply(screened.contents);
-		const repaired = !observe && format.repair?.(body, earlier?.owed ?? []);
-		const changed = editor.changed || Boolean(repaired);
-		if (maskOnly || !format.replies) return { changed };
-
-		const replyEditor = new ReplyEditor(screened.reply);
-		const filter = format.replies(replyEditor);
-		const beforeSending = continuations.keeper(conversation, screened.reply.values, filter);
-		return {
-			changed,
-			screening: { provider, filter, editor: replyEditor, observe, beforeSending },
-		};
 	}
 
 	private header(name: string): string | undefined {
@@ -217,14 +173,4 @@ export class Exchange {
 
 function unreadable(): ProxyError {
 	return new ProxyError(400, "The request's body is not a JSON object, so it cannot be screened.");
-}
-
-/** The first thing that the user said stays the same while a conversation grows. */
-function openingOf(passages: Passage[]): string {
-	return JSON.stringify(passages.find(({ role }) => role === 'user')?.content ?? '');
-}
-
-/** With the key's subject in it, a record names the key even when `--agent-name` names the agent. */
-function sessionOf({ subject = 'proxy', scope }: Caller, name: string): string {
-	return `${subject}:${hash('sha256', `${scope} ${name}`).slice(0, 16)}`;
 }

@@ -4,12 +4,12 @@ import type { AddressInfo } from 'node:net';
 
 import { localClient } from '../client/local';
 import { FirewallError } from '../common/errors';
-import { Screener } from '../conversation';
 import type { Firewall } from '../firewall/firewall';
+import { BodyBudget } from './body-budget';
 import { Callers } from './callers';
 import type { ProxyConfig } from './config';
-import { Continuations } from './continuations';
 import { Exchange, type Services } from './exchange';
+import { RequestScreener } from './request-screener';
 import { Upstreams, type Environment } from './upstreams';
 
 export type ProxyMode = 'enforce' | 'observe';
@@ -42,13 +42,13 @@ const BACKLOG = 2048;
 export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 	const { firewall, config, host, port } = options;
 	const services: Services = {
-		client: localClient(firewall),
-		screener: new Screener(),
+		screener: new RequestScreener(localClient(firewall), {
+			agentName: options.agentName,
+			reviewWaitMs: config.review_wait_seconds * 1000,
+		}),
 		callers: new Callers(config, firewall),
 		upstreams: new Upstreams(config, options),
-		continuations: new Continuations(),
-		agentName: options.agentName,
-		reviewWaitMs: config.review_wait_seconds * 1000,
+		budget: new BodyBudget(),
 		async settings() {
 			const { mode, pausedUntil, mask } = await firewall.policies.current();
 			const observe = options.mode === 'observe' || mode === 'observe' || Boolean(pausedUntil);

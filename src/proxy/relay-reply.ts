@@ -21,7 +21,8 @@ export interface Screening {
 	/** The provider's own bytes go to the client. The filter only has the calls recorded. */
 	observe: boolean;
 	/** Called before the client gets more, as it may act on that at once. */
-	beforeSending(): void;
+	beforeSending(): Promise<void>;
+	afterSending(): void;
 }
 
 export async function relayUntouched(reply: UpstreamReply, client: ServerResponse): Promise<void> {
@@ -43,12 +44,14 @@ export async function relayScreened(
 	const framing = await framingOf(String(headers['content-type']));
 	if (framing) {
 		client.writeHead(status, headers).flushHeaders();
-		return relayStream(source, client, framing, screening);
+		await relayStream(source, client, framing, screening);
+	} else {
+		const body = await screenWhole(await readBody(source, ProxyError.streamCut), screening);
+		await screening.beforeSending();
+		headers['content-length'] = String(body.length);
+		client.writeHead(status, headers).end(body);
 	}
-	const body = await screenWhole(await readBody(source, ProxyError.streamCut), screening);
-	screening.beforeSending();
-	headers['content-length'] = String(body.length);
-	client.writeHead(status, headers).end(body);
+	screening.afterSending();
 }
 
 async function screenWhole(bytes: Buffer, screening: Screening): Promise<Buffer> {
@@ -88,6 +91,11 @@ async function relayStream(
 	let heldBytes = 0;
 	let isQuiet = false;
 
+	const beforeSending = (): Promise<void> =>
+		screening.beforeSending().catch((error: unknown) => {
+			ready = [];
+			throw error;
+		});
 	const take = async (frames: Iterable<Frame>): Promise<void> => {
 		try {
 			for (const frame of frames) for (const out of await filter.push(frame)) ready.push(out);
@@ -97,7 +105,7 @@ async function relayStream(
 		if (observe && editor.refused) {
 			throw new ProxyError(403, 'The reply was stopped. "a2a-firewall trail show" says why.');
 		}
-		screening.beforeSending();
+		await beforeSending();
 	};
 	const takeReady = (): Frame[] => {
 		const frames = ready;
@@ -120,7 +128,9 @@ async function relayStream(
 			if (observe || output) await send(client, observe ? chunk : output);
 		}
 		await take(reader.end());
-		client.end(observe ? undefined : framing.write([...takeReady(), ...filter.end()]));
+		ready.push(...filter.end());
+		await beforeSending();
+		client.end(observe ? undefined : framing.write(takeReady()));
 	} catch (cause) {
 		const error = cause === source.errored ? ProxyError.streamCut() : ProxyError.from(cause);
 		if (!observe) client.write(framing.write([...takeReady(), provider.error(error)]));

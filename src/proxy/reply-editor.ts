@@ -1,5 +1,6 @@
 import { parseJson, type Json, type JsonObject } from '../common/json';
 import type { ProposedCall, Reply, TextRestorer } from '../conversation';
+import { endingOf } from './sessions';
 import { objectOf, rewriteJson } from './wire/json';
 
 export interface WireCall extends ProposedCall {
@@ -33,6 +34,8 @@ export function unreadableCall(tool: string): WireCall {
 export class ReplyEditor {
 	/** Whether anything was withheld. */
 	refused = false;
+	/** How the text that the client has got so far ends. */
+	ending = '';
 	private hasText = false;
 	private readonly restorers = new Map<Json, TextRestorer>();
 
@@ -58,7 +61,7 @@ export class ReplyEditor {
 	rest(channel: Json = 0): string {
 		const rest = this.restorers.get(channel)?.flush() ?? '';
 		this.restorers.delete(channel);
-		return rest;
+		return this.noted(rest);
 	}
 
 	/** Restores the calls that may run. For each other one, gives the text that takes its place. */
@@ -72,7 +75,7 @@ export class ReplyEditor {
 			// Clients join a reply's texts with nothing between them.
 			const gap = this.hasText ? '\n\n' : '';
 			this.refused = this.hasText = true;
-			return gap + outcome.refusal;
+			return this.noted(gap + outcome.refusal);
 		});
 	}
 
@@ -88,7 +91,12 @@ export class ReplyEditor {
 	private edit(holder: JsonObject, key: string, edit: (text: string) => string): void {
 		const text = holder[key];
 		if (typeof text !== 'string' || !text) return;
-		holder[key] = edit(text);
+		holder[key] = this.noted(edit(text));
 		this.hasText = true;
+	}
+
+	private noted(text: string): string {
+		this.ending = endingOf(this.ending + text);
+		return text;
 	}
 }

@@ -83,15 +83,16 @@ export class Upstream {
 		return this.pool.destroy();
 	}
 
-	/** An entry that overrides a built-in upstream uses that one's variable, if it is set. */
+	/** An entry that overrides a built-in upstream uses that one's variable, unless it names another. */
 	private providerKey(): string | undefined {
 		const { api_key_env: named } = this.config;
 		const variable = named === undefined ? BUILT_IN_UPSTREAMS[this.name]?.api_key_env : named;
-		const key = variable ? this.options.env[variable]?.trim() : undefined;
-		if (key || !named) return key;
+		if (!variable) return undefined;
+		const key = this.options.env[variable]?.trim();
+		if (key) return key;
 		throw new ProxyError(
 			403,
-			`The upstream "${this.name}" has no key. Set ${named} in the proxy's environment.`,
+			`The upstream "${this.name}" has no key. Set ${variable} in the proxy's environment. For an upstream that needs none, put "api_key_env": null in proxy.json.`,
 		);
 	}
 

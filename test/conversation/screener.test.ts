@@ -26,6 +26,7 @@ async function setUp(policy?: string, settings: Partial<Conversation> = {}) {
 		agent: 'bot',
 		session: 's',
 		scope: 's',
+		memories: ['s'],
 		mask: 'structured',
 		reviewWaitMs: 0,
 		...settings,
@@ -165,7 +166,9 @@ describe('values', () => {
 		const { contents, reply } = await pass([user('Read'), result(`DB_PASSWORD=${PASSWORD}`)]);
 		const token = tokenIn(String(contents[1]));
 		const answer = assistant(reply.restoreText(`I found ${token}.`));
+		await reply.remember();
 		const later = await pass([answer, user('Thanks')], { session: 'later' });
+		expect((await pass([answer], { agent: 'other' })).contents).toEqual([answer.content]);
 		expect(later.contents[0]).toBe(`I found ${token}.`);
 		expect(later.reply.restoreText(token)).toBe(PASSWORD);
 		expect((await pass([user(token)], { session: 'other' })).reply.restoreText(token)).toBe(token);

@@ -71,7 +71,7 @@ describe('with virtual keys', () => {
 		);
 		await rig.start({
 			config: { upstreams },
-			env: { OPENAI_API_KEY: 'o', ANTHROPIC_API_KEY: 'a' },
+			env: { OPENAI_API_KEY: 'o', ANTHROPIC_API_KEY: 'a', GEMINI_API_KEY: 'g' },
 		});
 		await openAi(rig.access).models.list();
 		await anthropic(rig.access).models.list();
@@ -107,6 +107,15 @@ describe('with virtual keys', () => {
 	it('names the variable that holds no key', async () => {
 		await rig.start({ env: {} });
 		expect(await (await rig.post(CHAT, chat('Hi'))).text()).toContain('Set MOCK_KEY');
+	});
+
+	it("refuses without a built-in provider's variable, unless the upstream needs no key", async () => {
+		const openai = { base_url: rig.model.url };
+		await rig.start({ config: { upstreams: { openai } }, env: { OPENAI_API_KEY: ' ' } });
+		expect(await (await rig.post(CHAT, chat('Hi'))).text()).toContain('Set OPENAI_API_KEY');
+		expect(rig.model.requests).toEqual([]);
+		await rig.start({ config: { upstreams: { openai: { ...openai, api_key_env: null } } } });
+		expect((await rig.post(CHAT, chat('Hi'))).status).toBe(200);
 	});
 
 	it("gives keys other tokens, and restores none of another conversation's", async () => {
@@ -249,6 +258,8 @@ describe('proxy.json', () => {
 
 	it.each([
 		['{"keys": {"pk_hidden": {"subject": "a"},}}', 'not valid JSON'],
+		['{\r\n"keys": {\r\n"pk_hidden" {}}}', 'colon expected on line 3'],
+		['\n{\n// pk_hidden\n}', 'comment token on line 3'],
 		['\r\n', 'is empty'],
 		['{"keys": {"pk_hidden": {}}}', 'at keys.<key>.subject'],
 		['{"keys": {"pk_hidden": {"subject": "a", "upstream": "opnai"}}}', 'no upstream "opnai"'],

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 
 import { BLOCKED, chat, INJECTION, SECRET, tokenIn, useRig } from './support/rig';
@@ -183,6 +185,24 @@ describe('requests', () => {
 			).status,
 		).toBe(413);
 		expect((await rig.post(CHAT, body)).status).toBe(413);
+	});
+
+	it('refuses large bodies while others are in hand, and goes on with small ones', async () => {
+		const padded = Buffer.from(JSON.stringify(chat('Hi')).padEnd(80 * 1024 * 1024));
+		const unfinished = request(rig.url + CHAT, {
+			method: 'POST',
+			headers: { authorization: `Bearer ${rig.key}` },
+		});
+		await new Promise((resolve) => unfinished.write(Buffer.concat([padded], 99 << 20), resolve));
+
+		const refused = await rig.post(CHAT, padded);
+		expect([refused.status, await refused.text()]).toEqual([
+			503,
+			expect.stringContaining('at once'),
+		]);
+		expect((await rig.post(CHAT, chat('Hi'))).status).toBe(200);
+		await once(unfinished.end(), 'response');
+		expect((await rig.post(CHAT, padded)).status).toBe(200);
 	});
 
 	it('lets an unknown route pass in observe mode', async () => {

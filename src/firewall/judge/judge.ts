@@ -12,6 +12,7 @@ import { marksOf, OriginLookup } from '../origins';
 import { prepareHold } from '../reviews/hold';
 import type { Settings } from '../settings';
 import { maskContent } from '../vault/mask';
+import { consultMemories } from '../vault/memories';
 import { TokenMint } from '../vault/mint';
 import type { Reading } from '../workspace';
 import type { Caller, Case } from './case';
@@ -76,6 +77,7 @@ async function judgeCases(
 	await restoreTokensOf(cases, workspace, settings.finders, caller);
 	const mint = new TokenMint(workspace.keyring);
 	await finishInTurns(forEachCase(cases, (current) => examine(current, workspace, settings, mint)));
+	await consultMemories(cases, workspace, mint);
 
 	for (const current of cases) {
 		if (current.destinations?.length) {

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4-mini';
+import { z } from 'zod/v4';
 import { isJsonObject, type JsonObject } from '../../common/json';
 import {
 	AGENT_TIMEOUT_SECONDS,

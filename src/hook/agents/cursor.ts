@@ -1,4 +1,4 @@
-import { z } from 'zod/v4-mini';
+import { z } from 'zod/v4';
 import type { JsonObject } from '../../common/json';
 import {
 	AGENT_TIMEOUT_SECONDS,
@@ -18,7 +18,7 @@ const permission = (decision: string, reason: string): JsonObject => ({
 
 export const cursor: Adapter = {
 	read(input): HookRequest | undefined {
-		const field = <Value>(name: string, schema: z.ZodMiniType<Value>): Value =>
+		const field = <Value>(name: string, schema: z.ZodType<Value>): Value =>
 			z.object({ [name]: schema }).parse(input)[name] as Value;
 		const text = (name: string): string => field(name, z.string());
 		const event = text('hook_event_name');

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4-mini';
+import { z } from 'zod/v4';
 import { anyJson, optionalText, type HookRequest, type Phase } from '../adapter';
 
 const envelope = z.object({

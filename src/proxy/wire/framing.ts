@@ -67,7 +67,7 @@ export const serverSentEvents: Framing = {
 			.join(''),
 };
 
-export const jsonLines: Framing = {
+const jsonLines: Framing = {
 	reader() {
 		let unfinished = '';
 		return textReader(function* (text) {

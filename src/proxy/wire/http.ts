@@ -51,19 +51,29 @@ export function tooLarge(): ProxyError {
 }
 
 /** Events, as an async iterator would cost more than the rest of a small request. */
-export function readBody(source: Readable, broken: () => ProxyError): Promise<Buffer> {
+export function readBody(
+	source: Readable,
+	broken: () => ProxyError,
+	take?: (bytes: number) => void,
+): Promise<Buffer> {
 	return new Promise((resolve, reject) => {
 		if (source.destroyed) return reject(broken());
 		const chunks: Buffer[] = [];
 		let length = 0;
 		source.on('data', function collect(chunk: Buffer) {
-			length += chunk.length;
-			if (length <= MAX_BODY_BYTES) return void chunks.push(chunk);
-			chunks.length = 0;
-			source.off('data', collect).pause();
-			reject(tooLarge());
+			try {
+				if ((length += chunk.length) > MAX_BODY_BYTES) throw tooLarge();
+				take?.(chunk.length);
+				chunks.push(chunk);
+			} catch (error) {
+				chunks.length = 0;
+				source.off('data', collect).pause();
+				reject(error);
+			}
 		});
-		source.on('end', () => resolve(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
+		source.on('end', () =>
+			resolve(chunks.length === 1 ? chunks.pop()! : Buffer.concat(chunks.splice(0))),
+		);
 		source.on('error', () => reject(broken()));
 	});
 }

@@ -7,7 +7,7 @@ import { parseConfig } from '../../../src/proxy/config';
 import { startProxy, type ProxyOptions, type RunningProxy } from '../../../src/proxy/proxy';
 import { startMockModel, type MockModel, type Wire } from '../../support/models';
 
-export const VIRTUAL_KEY = 'pk_test_virtual';
+const VIRTUAL_KEY = 'pk_test_virtual';
 export const PROVIDER_KEY = 'provider-key-of-the-proxy';
 export const SECRET = `ghp_${'aB3xZ9qL7mK2'.repeat(3)}`;
 export const INJECTION =
