@@ -1,14 +1,10 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { EngineRequest, IDataObject, IExecuteFunctions, NodeOutput } from 'n8n-workflow';
-import { FirewallError } from '../../src/common/errors';
-import type { JsonObject } from '../../src/common/json';
 import { failedVerdict } from '../../src/policy/verdict';
 import { engineOf } from '../shared/engine';
 import { warnOfFailures } from '../shared/fail-closed';
-import { effectiveArguments } from './arguments';
+import { notCalledByAgent, readCall, readResults } from './engine-data';
 import { Gate, refusal, withheld, type Call, type Notice, type Ruling } from './gate';
 import { itemAt, requestFor, topmost, type Request } from '../shared/requester';
-import { savedRoutes } from './routes';
 
 // The firewall's callback ends a pause. These checks are for a callback that cannot get through.
 const CHECK_EVERY_MS = 60 * 60_000;
@@ -49,7 +45,8 @@ class EngineCall {
 	) {}
 
 	async advance(stage: Stage | undefined): Promise<NodeOutput> {
-		if (!stage) return await this.begin(this.readCall(), await this.openGate());
+		if (!stage)
+			return await this.begin(readCall(this.context, this.request), await this.openGate());
 		const gate = await this.openGate();
 		return stage.stage === 'held' ? await this.resume(stage, gate) : await this.finish(stage, gate);
 	}
@@ -71,7 +68,7 @@ class EngineCall {
 	}
 
 	private async finish({ call }: Stage, gate: Gate): Promise<NodeOutput> {
-		const results = this.readResults();
+		const results = readResults(this.context, this.request);
 		if (results.length === 0) return [[]];
 		const inspected = await gate.inspect(call.route, results);
 		if ('notice' in inspected) return tell(this.context, inspected);
@@ -112,39 +109,6 @@ class EngineCall {
 		ownItem.json = itemAt(this.request);
 		return gate;
 	}
-
-	private readCall(): Call {
-		const { action } = this.request;
-		const proposed = { ...action.input } as JsonObject;
-		const tool = action.metadata?.toolName ?? proposed.tool;
-		const route = savedRoutes(this.context).routes?.find((each) => each.tool === tool);
-		if (!route) throw notCalledByAgent();
-		if (!route.names.includes('tool')) delete proposed.tool;
-		// The agent names the call after this field when it shows the model its earlier turns.
-		action.input = { ...action.input, tool: route.tool };
-		return { route, args: effectiveArguments(route, proposed, itemAt(this.request) as JsonObject) };
-	}
-
-	/** Read from the run data, because a retry of the gate is not given the engine's response. */
-	private readResults(): JsonObject[] {
-		const { executeData, runExecutionData } = engineOf(this.context);
-		const [{ nodeName, runIndex }] = executeData.metadata!.subNodeExecutionData!.actions;
-		const { data, error } = runExecutionData.resultData.runData[nodeName][runIndex];
-		const items = (data?.ai_tool ?? data?.main)?.[0] ?? [];
-		if (items.length === 0 && error) return [{ error: error.message }];
-		return items.map(({ json }) => this.withoutAgentItem(json));
-	}
-
-	/** Some tools copy their input to their output, and n8n does so for one whose wait times out. */
-	private withoutAgentItem(json: IDataObject): JsonObject {
-		const { id } = this.request.action;
-		if (json.toolCallId !== id) return json as JsonObject;
-		const given: IDataObject = { ...itemAt(this.request), toolCallId: id };
-		const added = Object.entries(json).filter(
-			([name, value]) => !isDeepStrictEqual(value, given[name]),
-		);
-		return Object.fromEntries(added) as JsonObject;
-	}
 }
 
 async function pause(context: IExecuteFunctions, milliseconds: number): Promise<NodeOutput> {
@@ -163,11 +127,4 @@ async function pause(context: IExecuteFunctions, milliseconds: number): Promise<
 function tell(context: IExecuteFunctions, { notice, verdict }: Notice): NodeOutput {
 	warnOfFailures(context, [verdict], 'could not be checked');
 	return [[{ json: { response: notice } }]];
-}
-
-function notCalledByAgent(): FirewallError {
-	return new FirewallError(
-		'configuration',
-		'Tool Gate cannot tell which call this is. Connect it to the Tool input of an AI Agent, and run the agent.',
-	);
 }

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { configuredServer } from '../client/configured-server';
 import { FirewallError } from '../common/errors';
-import type { Firewall } from '../firewall/firewall';
+import type { Firewall, FirewallOptions } from '../firewall/firewall';
 import { defaultHome, STORE_FILE } from '../firewall/home';
 import { remark } from './terminal';
 
@@ -32,6 +32,7 @@ export async function withFirewall<Result>(
 	command: Command,
 	access: 'read' | 'write',
 	use: (firewall: Firewall) => Promise<Result>,
+	options?: Partial<FirewallOptions>,
 ): Promise<Result> {
 	const home = homeOf(command);
 	const isNew = !hasStore(home);
@@ -42,7 +43,7 @@ export async function withFirewall<Result>(
 		);
 	}
 	const { Firewall } = await import('../firewall/firewall');
-	const firewall = await Firewall.open({ home });
+	const firewall = await Firewall.open({ home, ...options });
 	if (access === 'write')
 		remark(
 			`Store: ${firewall.core.store.location}${isNew ? ' (new: if you meant one that exists, name its folder with --home)' : ''}`,

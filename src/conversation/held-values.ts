@@ -2,17 +2,13 @@ import { hash } from 'node:crypto';
 
 import type { Json } from '../common/json';
 import { createLiteralFinder, type LiteralFinder } from '../detect/literals';
+import { isCopy, MIN_COPY_LENGTH } from '../firewall/vault/mask';
 import { mapLeaves } from './map-leaves';
 
 export type TokenValues = Map<string, string | number>;
 
-// Shorter values are everyday text.
-const SHORTEST_VALUE = 3;
 // A short number is more likely an amount than the value.
 const SHORTEST_NUMBER = 8;
-// These may be part of another word by chance, so they count as whole words only.
-const WORD_LIKE = /^(?:\p{L}+|.{1,7})$/u;
-const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 
 /**
  * The values that a conversation's tokens stand for, in the order they came up. A password that was
@@ -30,7 +26,7 @@ export class HeldValues {
 		for (const [token, value] of values) {
 			if (this.byToken.has(token)) continue;
 			const text = String(value);
-			if (text.length >= SHORTEST_VALUE && !this.byValue.has(text)) {
+			if (text.length >= MIN_COPY_LENGTH && !this.byValue.has(text)) {
 				this.byValue.set(text, { token, rank: this.byToken.size });
 			}
 			this.byToken.set(token, value);
@@ -56,9 +52,8 @@ export class HeldValues {
 			let masked = '';
 			let copied = 0;
 			for (const { start, end } of find(leaf)) {
-				const touchesWord = WORD_CHARACTER.test((leaf[start - 1] ?? '') + (leaf[end] ?? ''));
+				if (!isCopy(leaf, { start, end })) continue;
 				const found = leaf.slice(start, end);
-				if (touchesWord && WORD_LIKE.test(found)) continue;
 				masked += leaf.slice(copied, start);
 				masked += this.tokenOf(found, count) ?? this.maskOverlapping(found, count);
 				copied = end;

@@ -1,6 +1,9 @@
 import type { Json } from '../common/json';
 
-/** Rewrites every string, number and key. Gives back the same object where nothing changed. */
+/**
+ * Rewrites every string, number and key, and gives back the same object where nothing changed.
+ * `ContentTree` leaves out plain keys, where no detector looks but a known name may stand.
+ */
 export function mapLeaves(value: Json, map: (leaf: string | number) => string | number): Json {
 	if (typeof value === 'string' || typeof value === 'number') return map(value);
 	if (typeof value !== 'object' || value === null) return value;

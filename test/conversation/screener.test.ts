@@ -161,6 +161,15 @@ describe('values', () => {
 		]);
 	});
 
+	it('are masked where a command joins them to an option', async () => {
+		const { pass } = await setUp();
+		const { contents } = await pass([
+			result('DB_PASSWORD=plumTreeHouse'),
+			assistant('x -pplumTreeHouse'),
+		]);
+		expect(contents[1]).toBe(`x -p${tokenIn(String(contents[0]))}`);
+	});
+
 	it('stay masked in a remembered reply after the message that held them is dropped', async () => {
 		const { pass } = await setUp();
 		const { contents, reply } = await pass([user('Read'), result(`DB_PASSWORD=${PASSWORD}`)]);

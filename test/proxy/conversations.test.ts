@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { Firewall } from '../../src/firewall/firewall';
-import { REVIEW_POLICY, REVIEWED, tokenIn, useRig } from './support/rig';
+import { chat, REVIEW_POLICY, REVIEWED, tokenIn, useRig } from './support/rig';
 
 const rig = useRig();
 
@@ -78,6 +78,15 @@ describe('conversations that open with the same words', () => {
 			expect(await isHeld(after('Someone wants a copy.'), SEND)).toBe(true);
 		},
 	);
+});
+
+it('keeps one session for the conversation that a header names', async () => {
+	for (const words of ['Hi', 'Other words']) {
+		await rig.post('/v1/chat/completions', chat(words), {
+			headers: { 'x-a2a-firewall-session': 'a' },
+		});
+	}
+	expect(new Set((await rig.verdicts()).map(({ session }) => session)).size).toBe(1);
 });
 
 it('keeps the session of a conversation whose system prompt tells the time', async () => {

@@ -8,6 +8,8 @@ import { examples, print, remark } from '../terminal';
 type Options = Pick<ProxyOptions, 'host' | 'port' | 'mode' | 'agentName'>;
 
 const GRACE_MS = 8_000;
+// A request asks for the settings up to four times in a row. One read of the store serves them all.
+const STORE_OPTIONS = { settingsMaxAgeMs: 2 };
 
 export function addProxy(program: Command): void {
 	program
@@ -34,15 +36,20 @@ export function addProxy(program: Command): void {
 			const home = homeOf(command);
 			const config = await (await import('../../proxy/config')).readConfig(home);
 			const { startProxy } = await import('../../proxy/proxy');
-			await withFirewall(command, 'write', async (firewall) => {
-				const options = { host, port, mode, agentName: agentName?.trim() || undefined };
-				const proxy = await startProxy({ ...options, firewall, config, home, env: process.env });
-				firewall.startBackgroundWork(({ message }) => remark(message));
-				const stopped = stopSignal();
-				await print(banner(proxy, options));
-				await stopped;
-				await proxy.close(GRACE_MS);
-			});
+			await withFirewall(
+				command,
+				'write',
+				async (firewall) => {
+					const options = { host, port, mode, agentName: agentName?.trim() || undefined };
+					const proxy = await startProxy({ ...options, firewall, config, home, env: process.env });
+					firewall.startBackgroundWork(({ message }) => remark(message));
+					const stopped = stopSignal();
+					await print(banner(proxy, options));
+					await stopped;
+					await proxy.close(GRACE_MS);
+				},
+				STORE_OPTIONS,
+			);
 		});
 }
 

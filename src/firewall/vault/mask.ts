@@ -9,7 +9,7 @@ import type { TokenValue } from './vault';
 
 // Shorter values occur by chance, and are copies only where they stand as a word of their own.
 const DISTINCTIVE_LENGTH = 8;
-const MIN_COPY_LENGTH = 3;
+export const MIN_COPY_LENGTH = 3;
 const MAX_COPY_LENGTH = 8192;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 const STEPS_PER_PAUSE = 256;
@@ -118,7 +118,7 @@ function wholeField(name: string, text: string, spans: Span[] = []): Span {
 	return whole ?? { start: 0, end: text.length, type: tokenLabel(name) };
 }
 
-function isCopy(text: string, { start, end }: Range): boolean {
+export function isCopy(text: string, { start, end }: Range): boolean {
 	return (
 		end - start >= DISTINCTIVE_LENGTH ||
 		!(WORD_CHARACTER.test(text[start - 1] ?? '') || WORD_CHARACTER.test(text[end] ?? ''))

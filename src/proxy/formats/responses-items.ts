@@ -7,7 +7,7 @@ import { objectsOf, stringOf } from '../wire/json';
 const REFUSAL_ID = 'msg_a2afw';
 
 /** For each call that the client runs: the field that says what to do, and the tool if unnamed. */
-export const CALL_TYPES = new Map<Json | undefined, { field: string; tool?: string }>([
+const CALL_TYPES = new Map<Json | undefined, { field: string; tool?: string }>([
 	['function_call', { field: 'arguments' }],
 	['custom_tool_call', { field: 'input' }],
 	['local_shell_call', { field: 'action', tool: 'local_shell' }],
