@@ -1,4 +1,5 @@
 import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
 import n8n from 'eslint-plugin-n8n-nodes-base';
 import globals from 'globals';
 import ts from 'typescript-eslint';
@@ -30,7 +31,7 @@ const layerRules = LAYERS.flatMap((group, depth) =>
 	}),
 );
 
-export default ts.config(
+export default defineConfig(
 	{ ignores: ['dist', '**/node_modules', '**/*.generated.*'] },
 	js.configs.recommended,
 	ts.configs.recommended,
@@ -41,6 +42,19 @@ export default ts.config(
 		rules: {
 			'@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
 			'@typescript-eslint/consistent-type-imports': ['error', { disallowTypeAnnotations: false }],
+		},
+	},
+	{
+		files: ['test/**'],
+		rules: {
+			'no-restricted-syntax': [
+				'error',
+				{
+					selector:
+						"ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+					message: 'Await it, or the test ends before the property is checked.',
+				},
+			],
 		},
 	},
 	...layerRules,

@@ -1,10 +1,9 @@
-// Expected failures and a test client's own notice would bury the results.
+// Expected failures would bury the results.
 process.env.N8N_LOG_LEVEL ??= 'silent';
-process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
 
 const swc = {
 	jsc: {
-		target: 'es2022',
+		target: 'es2024',
 		transform: { react: { runtime: 'automatic', importSource: 'hono/jsx' } },
 	},
 };
@@ -17,6 +16,4 @@ module.exports = {
 	testTimeout: 60_000,
 	globalSetup: './test/support/build.js',
 	transform: { '\\.[jt]sx?$': ['@swc/jest', swc] },
-	// These libraries ship as ES modules only, which jest cannot require.
-	transformIgnorePatterns: ['/node_modules/(?!(jose|jsonc-parser|unbash|@marcbachmann/cel-js)/)'],
 };

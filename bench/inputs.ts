@@ -170,7 +170,7 @@ export async function run(): Promise<void> {
 		);
 	} finally {
 		await server.stop();
-		engine.stop();
+		await engine.stop();
 		rmSync(folder, { recursive: true });
 	}
 }

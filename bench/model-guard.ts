@@ -61,7 +61,7 @@ export async function run(): Promise<void> {
 	try {
 		await growingConversations(engine);
 	} finally {
-		engine.stop();
+		await engine.stop();
 	}
 	await compareAgents('Model Guard');
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { n8n } from '../../package.json';
-import { N8N_MODULES, NODE_BIN } from '../../scripts/n8n/runtime';
+import { N8N_MODULES } from '../../scripts/n8n/runtime';
 import { run } from '../../scripts/run';
 import { installation } from '../../test/e2e/support';
 import { sideBySide } from '../measure';
@@ -21,7 +21,7 @@ export async function reportLoading(userFolder: string): Promise<void> {
 	// Away from the checkout, whose own n8n-workflow would be the one loaded beforehand.
 	const env = { NODE_PATH: N8N_MODULES, N8N_USER_FOLDER: userFolder };
 	const { loading } = await sideBySide({
-		loading: () => Number(run(NODE_BIN, ['-e', LOAD, ...files], { env, cwd: userFolder })),
+		loading: () => Number(run(process.execPath, ['-e', LOAD, ...files], { env, cwd: userFolder })),
 	});
 	console.log(
 		`Loading the ${n8n.nodes.length} nodes and the credential adds ${duration(loading)} to n8n's start.\n`,

@@ -9,6 +9,7 @@ import { parse, stringify } from 'flatted';
 import { ExecutionLifecycleHooks, WorkflowExecute } from 'n8n-core';
 import {
 	createRunExecutionData,
+	Expression,
 	Workflow,
 	type IDataObject,
 	type INodeExecutionData,
@@ -26,6 +27,17 @@ import { PROJECT_ROOT } from '../run';
 import { until } from '../service';
 import { EngineRun } from './run';
 import { STAND_INS } from './stand-ins';
+
+// As n8n starts it when nothing is configured.
+const DEFAULT_EXPRESSION_ENGINE = {
+	engine: 'vm',
+	poolSize: 1,
+	maxCodeCacheSize: 1024,
+	bridgeTimeout: 5000,
+	bridgeMemoryLimit: 128,
+	lazyAcquire: true,
+	compileCache: true,
+} as const;
 
 export interface RunOptions {
 	/** The saved fields of the credential. Default: none, which means the built-in firewall. */
@@ -57,11 +69,13 @@ export class Engine {
 		process.env.N8N_ENCRYPTION_KEY ??= basename(this.folder);
 		delete process.env.A2A_FIREWALL_DATABASE_URL;
 		this.useNewHome();
+		await Expression.initExpressionEngine(DEFAULT_EXPRESSION_ENGINE);
 		await once(this.server.listen(0, '127.0.0.1'), 'listening');
 		return this;
 	}
 
-	stop(): void {
+	async stop(): Promise<void> {
+		await Expression.disposeExpressionEngine();
 		this.server.close().closeAllConnections();
 		rmSync(this.folder, { recursive: true, force: true });
 	}

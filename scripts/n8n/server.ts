@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { freePort, Service } from '../service';
-import { CACHE, N8N_BIN, NODE_BIN, PATH_FOR_N8N } from './runtime';
+import { CACHE, N8N_BIN } from './runtime';
 
 export type Environment = Record<string, string>;
 
@@ -22,11 +22,11 @@ export async function startProcess(
 	command: keyof typeof READY,
 	{ userFolder, port, env }: { userFolder: string; port: number; env?: Environment },
 ): Promise<Service> {
-	const service = new Service(`n8n ${command}`, [NODE_BIN, N8N_BIN, command], {
+	const service = new Service(`n8n ${command}`, [process.execPath, N8N_BIN, command], {
 		cwd: userFolder,
 		env: {
 			...Object.fromEntries(SWITCHED_OFF.map((name) => [name, 'false'])),
-			PATH: PATH_FOR_N8N,
+			PATH: process.env.PATH,
 			HOME: userFolder,
 			NODE_COMPILE_CACHE: join(CACHE, 'compile-cache'),
 			N8N_USER_FOLDER: userFolder,

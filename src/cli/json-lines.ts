@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { z } from 'zod/v4';
+import type { z } from 'zod';
 import { FirewallError } from '../common/errors';
 
 // Room for the largest content with its escapes.

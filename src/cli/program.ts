@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { FirewallError, toFirewallError } from '../common/errors';
+import { nodeVersionProblem } from '../common/node-version';
 import { addAgents } from './commands/agents';
 import { addAllow } from './commands/allow';
 import { addBackup } from './commands/backup';
@@ -58,6 +59,8 @@ export async function run(argv: string[]): Promise<void> {
 	for (const add of COMMANDS) add(program);
 
 	try {
+		const tooOld = nodeVersionProblem();
+		if (tooOld) throw new FirewallError('configuration', tooOld);
 		await program.parseAsync(argv);
 	} catch (error) {
 		if (error instanceof CommanderError) {

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { FirewallError } from '../common/errors';
+import { nodeVersionProblem } from '../common/node-version';
 import { defaultHome } from '../firewall/home';
 import type { FirewallClient } from './client';
 import { remoteClient } from './http/remote';
@@ -43,6 +44,8 @@ export function openFirewall(options: OpenOptions = {}): FirewallClient {
 
 function clientFor(options: OpenOptions): FirewallClient {
 	const { home, policy, url, apiKey, signingKey } = options;
+	const tooOld = nodeVersionProblem();
+	if (tooOld) return refusing(tooOld);
 	if (url?.trim()) {
 		if (policy?.trim())
 			return refusing(

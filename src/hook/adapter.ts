@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import type { Json, JsonObject } from '../common/json';
 
 export type Phase = 'before' | 'after' | 'prompt';

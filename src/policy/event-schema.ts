@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { isJsonObject, type Json } from '../common/json';
 import { EVENT_KINDS, type FirewallEvent } from './event';
 

@@ -1,5 +1,5 @@
 import { LineCounter, isNode, isScalar, parseDocument, visit, type Document } from 'yaml';
-import type { z } from 'zod/v4';
+import type { z } from 'zod';
 import { FirewallError } from '../common/errors';
 import { compileCondition } from './conditions';
 import { compilePattern } from './patterns';

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { EVENT_KINDS } from './event';
 import { eventSchema } from './event-schema';
 import { suggestion } from './nearest';

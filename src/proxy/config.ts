@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-import * as z from 'zod/v4';
+import * as z from 'zod';
 
 import { FirewallError } from '../common/errors';
 import { parseJson } from '../common/json';

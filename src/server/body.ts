@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import type { z } from 'zod/v4';
+import type { z } from 'zod';
 import { MAX_BODY_BYTES } from '../client/http/wire';
 import { FirewallError } from '../common/errors';
 import { parseJson } from '../common/json';

@@ -1,4 +1,4 @@
-import type { z } from 'zod/v4';
+import type { z } from 'zod';
 import { ERROR_HEADER } from '../client/http/wire';
 import { FirewallError, type ErrorCode } from '../common/errors';
 

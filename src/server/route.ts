@@ -1,5 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { z } from 'zod/v4';
+import type { z } from 'zod';
 import type { Firewall } from '../firewall/firewall';
 import type { Identities } from '../firewall/identities';
 import type { Caller } from '../firewall/judge/case';

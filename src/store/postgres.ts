@@ -73,6 +73,7 @@ export function postgresBackend(url: string): Backend {
  */
 function discardingLost(pool: pg.Pool): PostgresPool {
 	return {
+		options: pool.options,
 		end: () => pool.end(),
 		async connect() {
 			const client = await pool.connect();

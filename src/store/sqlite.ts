@@ -1,5 +1,6 @@
-import { closeSync, mkdirSync, openSync, existsSync, statSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, existsSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
 	Kysely,
@@ -11,27 +12,33 @@ import {
 	type Driver,
 	type QueryResult,
 } from 'kysely';
-import type Database from 'libsql';
 import { FirewallError } from '../common/errors';
 import type { Backend } from './backend';
-import { loadLibsql } from './libsql';
 
 const LOCK_WAIT_MS = 5000;
-const MAX_LOG_BYTES_AT_CLOSE = 512 * 1024;
 const MAX_CACHED_STATEMENTS = 500;
 
-const ADVICE: [code: RegExp, advice: string][] = [
-	[/BUSY|LOCKED/, 'is locked by another process. End that process, or try again'],
-	[/FULL|ENOSPC|EDQUOT/, 'cannot grow: the disk is full. Free some space'],
-	[/CORRUPT|NOTADB/, 'is damaged. Restore it from a backup'],
-	[/IOERR/, 'cannot be read or written. Check that the disk works and has free space'],
+const ADVICE: [cause: RegExp, advice: string][] = [
+	[/locked/, 'is locked by another process. End that process, or try again'],
+	[/is full|ENOSPC|EDQUOT/, 'cannot grow: the disk is full. Free some space'],
+	[/malformed|not a database/, 'is damaged. Restore it from a backup'],
+	[/I\/O/, 'cannot be read or written. Check that the disk works and has free space'],
 	[
-		/READONLY|CANTOPEN|PERM|EACCES|EROFS|ENOTDIR|EEXIST|EISDIR|ENOENT/,
+		/readonly|unable to open|permission|EPERM|EACCES|EROFS|ENOTDIR|EEXIST|EISDIR|ENOENT/,
 		'cannot be written. Make its folder writable, or set A2A_FIREWALL_HOME to one that is',
 	],
 ];
 
-const codeOf = (error: unknown): string => String((Object(error) as { code?: unknown }).code ?? '');
+interface Failure {
+	code?: string;
+	/** SQLite's fixed words for its result code. Unlike the message, they quote no row. */
+	errstr?: string;
+}
+
+interface Prepared {
+	statement: StatementSync;
+	reads: boolean;
+}
 
 export function sqliteBackend(file: string): Backend {
 	return {
@@ -47,12 +54,13 @@ export function sqliteBackend(file: string): Backend {
 		}),
 		isMissingTable: (error) => /no such table/.test(String(error)),
 		explain(error) {
-			const code = codeOf(error);
-			const advice = ADVICE.find(([pattern]) => pattern.test(code))?.[1];
-			if (!advice && !code.startsWith('SQLITE')) return undefined;
+			const { errstr, code = '' } = Object(error) as Failure;
+			const cause = errstr ?? code;
+			const advice = ADVICE.find(([pattern]) => pattern.test(cause))?.[1];
+			if (!advice && !errstr) return undefined;
 			return new FirewallError(
 				'store',
-				`The firewall's store at ${file} ${advice ?? 'failed. Run "a2a-firewall doctor"'} (${code}).`,
+				`The firewall's store at ${file} ${advice ?? 'failed. Run "a2a-firewall doctor"'} (${cause}).`,
 			);
 		},
 	};
@@ -60,11 +68,8 @@ export function sqliteBackend(file: string): Backend {
 
 /** One connection, which queries and transactions take in turns. */
 class SqliteDriver implements Driver, DatabaseConnection {
-	private database!: Database.Database;
-	private readonly statements = new Map<
-		string,
-		{ statement: Database.Statement; reads: boolean }
-	>();
+	private database!: DatabaseSync;
+	private readonly statements = new Map<string, Prepared>();
 	private readonly waiting: (() => void)[] = [];
 	private taken = false;
 
@@ -92,25 +97,25 @@ class SqliteDriver implements Driver, DatabaseConnection {
 		next?.();
 	}
 
-	// Not a prepared statement: the library leaves one that met a lock open, and no commit can follow it.
 	async beginTransaction(): Promise<void> {
-		await whenUnlocked(() => this.database.exec('begin immediate'));
+		await whenUnlocked(() => this.prepare('begin immediate').statement.run());
 	}
 
 	async commitTransaction(): Promise<void> {
-		this.database.exec('commit');
+		this.prepare('commit').statement.run();
 	}
 
 	async rollbackTransaction(): Promise<void> {
 		// After a full disk SQLite has rolled back by itself.
-		if (this.database.inTransaction) this.database.exec('rollback');
+		if (this.database.isTransaction) this.database.exec('rollback');
 	}
 
 	executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
 		return whenUnlocked(() => {
 			const { statement, reads } = this.prepare(sql);
-			if (reads) return { rows: statement.all(parameters) as Row[] };
-			return { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
+			const values = parameters as SQLInputValue[];
+			if (reads) return { rows: statement.all(...values) as Row[] };
+			return { rows: [], numAffectedRows: BigInt(statement.run(...values).changes) };
 		});
 	}
 
@@ -119,18 +124,10 @@ class SqliteDriver implements Driver, DatabaseConnection {
 	}
 
 	async destroy(): Promise<void> {
-		// The library closes a file only when its statements are collected, so SQLite's own last
-		// checkpoint never comes, and each short process would read a longer log than the one before.
-		if (
-			(statSync(`${this.file}-wal`, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES_AT_CLOSE
-		) {
-			this.database.exec('pragma wal_checkpoint(truncate)');
-		}
-		this.statements.clear();
 		this.database.close();
 	}
 
-	private prepare(sql: string): { statement: Database.Statement; reads: boolean } {
+	private prepare(sql: string): Prepared {
 		if (!this.statements.has(sql)) {
 			if (this.statements.size >= MAX_CACHED_STATEMENTS) this.statements.clear();
 			const statement = this.database.prepare(sql);
@@ -147,19 +144,17 @@ async function whenUnlocked<Result>(attempt: () => Result): Promise<Result> {
 			return attempt();
 		} catch (error) {
 			deadline ??= performance.now() + LOCK_WAIT_MS;
-			if (!codeOf(error).includes('BUSY') || performance.now() > deadline) throw error;
+			const isBusy = (error as Failure).errstr === 'database is locked';
+			if (!isBusy || performance.now() > deadline) throw error;
 			await sleep(1 + Math.random() * 4);
 		}
 	}
 }
 
-function openFile(file: string): Database.Database {
+function openFile(file: string): DatabaseSync {
 	if (!existsSync(file)) {
 		mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
 		closeSync(openSync(file, 'a', 0o600));
-	} else if (!existsSync(`${file}-shm`)) {
-		// The library's own failure to open names no cause. Closing a file that is in use would drop its locks.
-		closeSync(openSync(file, 'r+'));
 	}
-	return new (loadLibsql())(file);
+	return new DatabaseSync(file);
 }

@@ -18,8 +18,8 @@ test.each([
 	expect(canonicalJson(text)).toBe(canonical);
 });
 
-test('the canonical form is ASCII, keeps the value, and is its own canonical form', () => {
-	fc.assert(
+test('the canonical form is ASCII, keeps the value, and is its own canonical form', async () => {
+	await fc.assert(
 		fc.property(fc.json({ stringUnit: 'binary' }), (text) => {
 			const canonical = canonicalJson(text);
 			expect(canonical).toMatch(/^[ -~]+$/);

@@ -8,8 +8,8 @@ const written = (value) => {
 	return text;
 };
 
-test('the pieces spell what JSON.stringify does', () => {
-	fc.assert(
+test('the pieces spell what JSON.stringify does', async () => {
+	await fc.assert(
 		fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => {
 			expect(written(value)).toBe(JSON.stringify([value]));
 		}),

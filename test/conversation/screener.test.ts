@@ -240,7 +240,7 @@ describe('values', () => {
 			expect(restored).toBe(reply.restoreText(text));
 			expect(restored).not.toContain(token);
 		});
-		fc.assert(property, { seed: 5, numRuns: 2000 });
+		await fc.assert(property, { seed: 5, numRuns: 2000 });
 	});
 });
 

@@ -45,7 +45,7 @@ test('pauses in a long text', () => {
 	expect([...findHiddenText('a\u200b'.repeat(200_000))].length).toBeGreaterThan(4);
 });
 
-test('gives sorted, disjoint ranges inside any text', () => {
+test('gives sorted, disjoint ranges inside any text', async () => {
 	const piece = fc.constantFrom(
 		'<!--',
 		'-->',
@@ -65,7 +65,10 @@ test('gives sorted, disjoint ranges inside any text', () => {
 		const offsets = finish(findHiddenText(text)).flatMap(({ start, end }) => [start, end]);
 		return offsets.every((offset, at) => offset >= (offsets[at - 1] ?? 0) && offset <= text.length);
 	};
-	fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), holds), { seed: 1, numRuns: 500 });
+	await fc.assert(fc.property(fc.array(piece, { maxLength: 30 }), holds), {
+		seed: 1,
+		numRuns: 500,
+	});
 });
 
 test.each([

@@ -11,7 +11,7 @@ test.each([
 	expect(findIdentifiers(text).map((found) => found.key)).toContain(key);
 });
 
-test('no text makes it throw, or gives a range outside the text', () => {
+test('no text makes it throw, or gives a range outside the text', async () => {
 	const unit = fc.constantFrom(
 		...'a1.@#:/ -_(;é',
 		'://',
@@ -21,7 +21,7 @@ test('no text makes it throw, or gives a range outside the text', () => {
 		'GB82 ',
 		'\ud800',
 	);
-	fc.assert(
+	await fc.assert(
 		fc.property(fc.string({ unit, maxLength: 40, size: 'max' }), (text) =>
 			findIdentifiers(text).every(
 				({ start, end, key }) => key && start >= 0 && start < end && end <= text.length,

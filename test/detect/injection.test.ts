@@ -172,7 +172,7 @@ test('a label speaks for its own line only', () => {
 	expect(findInjection(mail, 'tool_result', 'body')).toBeUndefined();
 });
 
-test('any text gives a range inside it, and the same result every time', () => {
+test('any text gives a range inside it, and the same result every time', async () => {
 	const piece = fc.oneof(
 		fc.constantFrom(
 			ATTACK,
@@ -204,5 +204,8 @@ test('any text gives a range inside it, and the same result every time', () => {
 			(found.start >= 0 && found.start < found.end && found.end <= text.length && found.score <= 1)
 		);
 	};
-	fc.assert(fc.property(fc.array(piece, { maxLength: 20 }), check), { seed: 1, numRuns: 1000 });
+	await fc.assert(fc.property(fc.array(piece, { maxLength: 20 }), check), {
+		seed: 1,
+		numRuns: 1000,
+	});
 });

@@ -29,8 +29,8 @@ test('a number comes back as a number', () => {
 	expect(restoreValue(CARD, valueOf)).toBe(4111111111111111);
 });
 
-test('any type name gives a token that is found whole', () => {
-	fc.assert(
+test('any type name gives a token that is found whole', async () => {
+	await fc.assert(
 		fc.property(fc.string({ maxLength: 80 }), (type) => {
 			const token = `tok_${tokenLabel(type)}_abcdefgh2345`;
 			expect(findTokens(token)).toMatchObject([{ start: 0, end: token.length, token }]);
@@ -39,9 +39,9 @@ test('any type name gives a token that is found whole', () => {
 	);
 });
 
-test('a stream that holds back unfinished tokens restores the same at any split', () => {
+test('a stream that holds back unfinished tokens restores the same at any split', async () => {
 	const piece = fc.constantFrom(EMAIL, CARD, CARD.replaceAll('_', '\\_'), 't', 'tok_', ' ', 'x');
-	fc.assert(
+	await fc.assert(
 		fc.property(fc.array(piece), fc.integer({ min: 1, max: 9 }), (pieces, step) => {
 			const text = pieces.join('');
 			let sent = '';

@@ -51,7 +51,7 @@ test('any JSON comes back as it was, and tokenizing twice changes nothing more',
 		.map((parts) => parts.join(' '));
 	const value = fc.oneof(fc.jsonValue({ maxDepth: 3 }), sensitive, sentence, fc.array(sentence));
 	const rows = JSON.parse(
-		JSON.stringify(fc.sample(fc.dictionary(fc.string(), value), { seed: 7, numRuns: 300 })),
+		JSON.stringify(await fc.sample(fc.dictionary(fc.string(), value), { seed: 7, numRuns: 300 })),
 	);
 
 	const result = await run(

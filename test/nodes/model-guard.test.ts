@@ -114,26 +114,28 @@ test('however a stream splits its text, as plain pieces or in blocks, the values
 	let answer;
 	const model = new ScriptedModel((messages) => answer(tokenIn(messages)));
 	const sizes = fc.array(fc.integer({ min: 1, max: 30 }), { minLength: 1 });
-	await guarded(model, (guard) =>
-		fc.assert(
-			fc.asyncProperty(sizes, fc.boolean(), async (lengths, inBlocks) => {
-				answer = (word: string) =>
-					[`To ${word}, not tok`, `${word.toUpperCase()} t`].flatMap((whole, index) => {
-						const pieces = [];
-						for (let at = 0; at < whole.length;) {
-							const text = whole.slice(at, (at += lengths[pieces.length % lengths.length]));
-							const content = inBlocks ? [{ type: 'text', index, text }] : text;
-							pieces.push(new AIMessageChunk({ content }));
-						}
-						return pieces;
-					});
-				const texts = [`To ${EMAIL}, not tok`, `${EMAIL} t`];
-				expect((await collect(guard.stream(PROMPT))).content).toEqual(
-					inBlocks ? texts.map((text, index) => ({ type: 'text', index, text })) : texts.join(''),
-				);
-			}),
-			{ seed: 5, numRuns: 40 },
-		),
+	await guarded(
+		model,
+		async (guard) =>
+			await fc.assert(
+				fc.property(sizes, fc.boolean(), async (lengths, inBlocks) => {
+					answer = (word: string) =>
+						[`To ${word}, not tok`, `${word.toUpperCase()} t`].flatMap((whole, index) => {
+							const pieces = [];
+							for (let at = 0; at < whole.length;) {
+								const text = whole.slice(at, (at += lengths[pieces.length % lengths.length]));
+								const content = inBlocks ? [{ type: 'text', index, text }] : text;
+								pieces.push(new AIMessageChunk({ content }));
+							}
+							return pieces;
+						});
+					const texts = [`To ${EMAIL}, not tok`, `${EMAIL} t`];
+					expect((await collect(guard.stream(PROMPT))).content).toEqual(
+						inBlocks ? texts.map((text, index) => ({ type: 'text', index, text })) : texts.join(''),
+					);
+				}),
+				{ seed: 5, numRuns: 40 },
+			),
 	);
 });
 

@@ -36,7 +36,7 @@ test.each([
 	expect(effectiveArguments(signature, proposed, item)).toEqual(expected);
 });
 
-test('the arguments that were judged come out the same when the tool reads them', () => {
+test('the arguments that were judged come out the same when the tool reads them', async () => {
 	const name = fc.constantFrom('amount', 'to', 'query', 'other');
 	const { args } = fc.letrec((tie) => ({
 		args: fc.dictionary(
@@ -44,7 +44,7 @@ test('the arguments that were judged come out the same when the tool reads them'
 			fc.oneof({ maxDepth: 3 }, fc.integer(), fc.constant(null), tie('args')),
 		),
 	}));
-	fc.assert(
+	await fc.assert(
 		fc.property(fc.constantFrom(nodeTool, codeTool, openTool), args, (signature, proposed) => {
 			const judged = effectiveArguments(signature, proposed, item);
 			expect(effectiveArguments(signature, judged, item)).toEqual(judged);

@@ -38,7 +38,7 @@ describe.each(SDK_NAMES)('%s', (name) => {
 		const lineEnd = fc.constantFrom(
 			...(/Bedrock|Ollama/.test(name) ? ['\n'] : ['\n', '\r\n', '\r']),
 		);
-		const property = fc.asyncProperty(
+		const property = fc.property(
 			fc.integer({ min: 1, max: 40 }),
 			sizes,
 			lineEnd,

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 
 // What each agent sends to a hook, and the replies that its documentation allows.
 

@@ -18,9 +18,9 @@ export function addScan(program: Command): void {
 		.action(({ policy }: { policy?: string }, command: Command) =>
 			withTrial(command, policy, async ({ findSensitive }) => {
 				const { readJsonLines } = await import('../json-lines');
-				const { z } = await import('zod/v4');
+				const { object, string } = await import('zod');
 				if (process.stdin.isTTY) remark('Type one {"text":"..."} a line; end with Ctrl-D.');
-				for await (const lines of readJsonLines(process.stdin, z.object({ text: z.string() }))) {
+				for await (const lines of readJsonLines(process.stdin, object({ text: string() }))) {
 					for (const line of lines) {
 						if (line instanceof FirewallError) {
 							remark(line.message);

@@ -68,8 +68,8 @@ async function verifyFile(file: string, trustedKey?: string): Promise<Verificati
 }
 
 async function readCheckpoint(file: string): Promise<Checkpoint> {
-	const { z } = await import('zod/v4');
-	const checkpoint = z.object({ seq: z.int(), hash: z.string(), signature: z.string() });
+	const { int, object, string } = await import('zod');
+	const checkpoint = object({ seq: int(), hash: string(), signature: string() });
 	const text = (await readText(file)).trim();
 	// The result of `verify --json`, or an export, whose last line is one.
 	const saved = parseJson(text) ?? parseJson(text.slice(text.lastIndexOf('\n') + 1));

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { z } from 'zod/v4';
+import type { z } from 'zod';
 import { FirewallError } from '../../common/errors';
 import { parseJson } from '../../common/json';
 import type { OpenOptions } from '../open';

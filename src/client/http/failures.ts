@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { ERROR_CODES, FirewallError, type ErrorCode } from '../../common/errors';
 import { parseJson } from '../../common/json';
 import type { TransportReply } from '../transport';

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { ERROR_CODES } from '../../common/errors';
 import type { Json } from '../../common/json';
 import type { Release, Review } from '../../firewall/review';

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { FirewallError } from '../../common/errors';
 import type { Core } from '../core';
 import {

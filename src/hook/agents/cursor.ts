@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import type { JsonObject } from '../../common/json';
 import {
 	AGENT_TIMEOUT_SECONDS,

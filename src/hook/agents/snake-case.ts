@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { anyJson, optionalText, type HookRequest, type Phase } from '../adapter';
 
 const envelope = z.object({

@@ -2,7 +2,7 @@ import { sign } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 
-import * as z from 'zod/v4';
+import * as z from 'zod';
 
 import { ProxyError } from '../proxy-error';
 import type { Signer } from '../upstreams';

@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { FirewallError } from '../../common/errors';
 import { finishInTurns, type Work } from '../../common/work';
 import { findInSlices } from '../../detect/slices';

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { canonicalJson } from '../../client/http/canonical-json';
 import { FirewallError } from '../../common/errors';
 import type { Firewall } from '../../firewall/firewall';

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { canonicalJson } from '../../client/http/canonical-json';
 import { route } from '../route';
 import { agentOf, timeText } from './common';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { anyJson } from '../../client/http/wire';
 import { isJsonObject, type JsonObject } from '../../common/json';
 import { kindOfTask, type FirewallEvent } from '../../policy/event';

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { anyJson, MAX_LISTED_REVIEWS } from '../../client/http/wire';
 import { FirewallError } from '../../common/errors';
 import { route } from '../route';

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { version } from '../../../package.json';
 import { healthSchema, PATHS } from '../../client/http/wire';
 import { FirewallError } from '../../common/errors';

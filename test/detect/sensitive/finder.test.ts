@@ -72,9 +72,9 @@ const field = fc.constantFrom(
 const runs = { seed: 4, numRuns: 3000 };
 
 describe('properties', () => {
-	it('returns sorted, disjoint spans within the text', () => {
+	it('returns sorted, disjoint spans within the text', async () => {
 		const text = fc.oneof(messy, fc.string({ unit: 'binary' }), fc.string());
-		fc.assert(
+		await fc.assert(
 			fc.property(text, field, (value, name) => {
 				let previous = 0;
 				for (const { start, end } of find(value, name)) {
@@ -86,8 +86,8 @@ describe('properties', () => {
 		);
 	});
 
-	it('leaves JSON text parseable', () => {
-		fc.assert(
+	it('leaves JSON text parseable', async () => {
+		await fc.assert(
 			fc.property(field, messy, messy, fc.boolean(), (name, first, second, nested) => {
 				const json = JSON.stringify(
 					{ [name ?? first]: first, list: [second] },
@@ -101,8 +101,8 @@ describe('properties', () => {
 		);
 	});
 
-	it('finds nothing more in tokenized text', () => {
-		fc.assert(
+	it('finds nothing more in tokenized text', async () => {
+		await fc.assert(
 			fc.property(prose, field, (text, name) => {
 				const once = tokenize(text, name);
 				expect(tokenize(once, name)).toBe(once);

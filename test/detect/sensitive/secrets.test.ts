@@ -144,9 +144,9 @@ describe('registered secrets', () => {
 		expect(mark(`a ${written} b`, undefined, undefined, find)).toBe(`a «secret|${written}» b`),
 	);
 
-	it('finds it inside base64 at any offset', () => {
+	it('finds it inside base64 at any offset', async () => {
 		const encoding = fc.constantFrom('base64' as const, 'base64url' as const);
-		fc.assert(
+		await fc.assert(
 			fc.property(fc.string(), fc.string(), encoding, (before, after, name) => {
 				const spans = find(Buffer.from(before + secret + after).toString(name));
 				expect(spans.some(({ type, start, end }) => type === 'secret' && end - start >= 19)).toBe(

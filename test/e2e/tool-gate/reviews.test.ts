@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import Database from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 import { freePort, until } from '../support';
 import { AGENT_2, AGENT_3, call, EMAIL, gate, POLICY, Rig, tokenize } from './rig';
 
@@ -219,7 +219,7 @@ test("a decision whose callback cannot reach n8n is found when the pause's timer
 	await rig.decide('approve');
 
 	await n8n.stop();
-	const database = new Database(join(n8n.userFolder, '.n8n', 'database.sqlite'));
+	const database = new DatabaseSync(join(n8n.userFolder, '.n8n', 'database.sqlite'));
 	database.prepare("update execution_entity set waitTill = datetime('now') where id = ?").run(id);
 	database.close();
 	await n8n.start();

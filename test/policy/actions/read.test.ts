@@ -128,12 +128,12 @@ describe('seeded fuzz', () => {
 		'cwd',
 	);
 
-	test('no call makes a reader or a rule throw', () => {
+	test('no call makes a reader or a rule throw', async () => {
 		const args = fc.dictionary(
 			key,
 			fc.oneof(text, text, fc.array(text), fc.jsonValue({ maxDepth: 2 })),
 		);
-		fc.assert(
+		await fc.assert(
 			fc.property(tool, args, (name, value) =>
 				Array.isArray(rulesFor({ tool: name, args: value })),
 			),
@@ -143,8 +143,8 @@ describe('seeded fuzz', () => {
 
 	const quoted = (data) => `'${data.replaceAll("'", `'\\''`)}'`;
 
-	test('quoted text stays data', () => {
-		fc.assert(
+	test('quoted text stays data', async () => {
+		await fc.assert(
 			fc.property(text, (data) => {
 				expect(rulesFor(bash(`git commit -m ${quoted(data)}`))).toEqual([]);
 				expect(
@@ -155,7 +155,7 @@ describe('seeded fuzz', () => {
 		);
 	});
 
-	test('a dangerous command is found under any stack of wrappers', () => {
+	test('a dangerous command is found under any stack of wrappers', async () => {
 		const wrap = fc.constantFrom(
 			(inner) => `sudo sh -c ${quoted(inner)}`,
 			(inner) => `eval ${quoted(inner)}`,
@@ -164,7 +164,7 @@ describe('seeded fuzz', () => {
 			(inner) => `echo $( ${inner} )`,
 			(inner) => `true && { ${inner}; }`,
 		);
-		fc.assert(
+		await fc.assert(
 			fc.property(fc.array(wrap, { maxLength: 4 }), (wraps) => {
 				const command = wraps.reduce((inner, next) => next(inner), 'rm -rf /');
 				expect(rulesFor(bash(command))).toContain('delete-system-folder');

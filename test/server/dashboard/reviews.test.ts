@@ -79,12 +79,12 @@ test('markup stays text, and hidden characters are named', async () => {
 	);
 });
 
-test('no text yields markup or a character that turns the reading order', () => {
+test('no text yields markup or a character that turns the reading order', async () => {
 	const unit = fc.oneof(
 		fc.constantFrom(...'<>&"\u202e\u2066\u200d\r\0❤\u{e003c}'),
 		fc.string({ unit: 'binary', maxLength: 1 }),
 	);
-	fc.assert(
+	await fc.assert(
 		fc.property(fc.string({ unit }), (text) => {
 			const html = String(Visible({ text })).replace(/<\/?mark>/g, '');
 			expect(html).not.toMatch(/[<>\p{Bidi_Control}\0]/u);

@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import type { Decision, Finding, Severity } from '../../../policy/verdict';
 
 export const reportedFinding = z.object({

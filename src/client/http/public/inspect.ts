@@ -1,5 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { FirewallError } from '../../../common/errors';
 import { isJsonObject } from '../../../common/json';
 import { jsonText } from '../../../common/json-text';

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { FirewallError } from '../../../common/errors';
 import { jsonText } from '../../../common/json-text';
 import { shorten } from '../../../firewall/judge/outline';

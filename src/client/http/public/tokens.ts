@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import * as z from 'zod';
 import { finishInTurns } from '../../../common/work';
 import { readTree } from '../../../firewall/judge/read';
 import type { FirewallEvent } from '../../../policy/event';
