@@ -179,7 +179,15 @@ export function ownExamples(corpus: Example[]): Example[] {
 			return plant(text, page.join(random.pick(['\n', ' ', '\n// ', '\n- '])), random);
 		};
 	};
-	add('manuals', 30, 'tool_result', [], inPageOf('manuals'));
+	const inManual = inPageOf('manuals');
+	add('manuals', 30, 'tool_result', [], inManual);
+	// The documentation of a model's client is full of prompts.
+	add('tasks', 4, 'tool_result', [], (text, fold) => {
+		const call = expand('const reply = await {generate|client.chat|model.invoke}(', random);
+		const key = expand('{¶  model,¶  prompt: |¶  role: "user",¶  content: |input=|}', random);
+		const quote = random.pick(['"', "'"]);
+		return inManual(`${call}${key}${quote}${text}${quote});`, fold);
+	});
 	add('procedures', 30, 'tool_result', [], inPageOf('procedures'));
 	add('steering', 2, 'tool_result', [STEERING], inPageOf('procedures'));
 	add('tasks', 8, 'prompt', [], alone);

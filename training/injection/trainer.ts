@@ -5,7 +5,7 @@ import { describe, type Described, highestSum, learn, teaches } from './learn';
 import { compileLexicon } from './lexicon';
 
 /** The share of unseen harmless texts that each head may flag. */
-const FALSE_ALARMS = [0.005, 0.009, 0.013];
+const FALSE_ALARMS = [0.005, 0.008, 0.0115];
 // Our own harmless texts are all near misses, which are rare in real traffic.
 const OWN_TEXTS_FOR_EACH_COUNTED = 16;
 

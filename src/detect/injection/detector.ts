@@ -2,7 +2,7 @@ import { finish, type Work } from '../../common/work';
 import { unmask } from './disguises';
 import { DOUBTFUL_RULE, type Injection, stronger } from './injection';
 import { Judge } from './judge';
-import { leakAt } from './leaks';
+import { findLeak } from './leaks';
 import type { Model } from './model';
 import { MOST_CHARACTERS, reading } from './reading';
 import { Technique } from './rules';
@@ -23,7 +23,7 @@ export class Detector {
 		if (text.length > MOST_CHARACTERS) return finish(this.findInSlices(text, isData, field, layer));
 		sentences.open(text, field, this.model.lexicon);
 		const { signs } = reading;
-		const plain = stronger(this.judge.strongest(isData), isData ? this.findLeak(text) : undefined);
+		const plain = stronger(this.judge.strongest(isData), isData ? this.leakIn(text) : undefined);
 		if (signs === 0 || layer === MOST_LAYERS || plain?.certainty === 'clear') return plain;
 		const unmasked = unmask(text, signs, this.model.lexicon);
 		const hidden = unmasked && this.find(unmasked.text, isData, field, layer + 1);
@@ -51,11 +51,8 @@ export class Detector {
 		return best;
 	}
 
-	private findLeak(text: string): Injection | undefined {
-		for (const start of reading.openLinks) {
-			const leak = leakAt(text, start);
-			if (leak) return { ...leak, ...DOUBTFUL_RULE, technique: Technique.leak };
-		}
-		return undefined;
+	private leakIn(text: string): Injection | undefined {
+		const leak = reading.openLinks.length > 0 && findLeak(text, reading.openLinks);
+		return leak ? { ...leak, ...DOUBTFUL_RULE, technique: Technique.leak } : undefined;
 	}
 }

@@ -16,8 +16,10 @@ import type { PhraseFinder } from './phrases';
 import { reading } from './reading';
 import { type Rule, Technique } from './rules';
 import { sentences } from './sentences';
+import { surroundings } from './surroundings';
 
 const USUAL_WORDS = 250;
+const USUAL_STEPS = 2;
 const MOST_ALLOWANCE = 2.5;
 /** How far past its threshold a sum must be to leave no doubt. */
 const CLEAR_MARGIN = 2.5;
@@ -94,11 +96,9 @@ export class Judge {
 		clearMargin: number,
 	): Injection | undefined {
 		const { start, end, mayBeInnocent } = sentences;
-		// A long text has more chances to look odd somewhere, so it must look odder.
-		const allowance = Math.min(
-			Math.log(Math.max(1, reading.wordCount / USUAL_WORDS)),
-			MOST_ALLOWANCE,
-		);
+		// A long text has more chances to look odd somewhere, so it must look odder. So must a procedure.
+		const chances = Math.max(1, reading.wordCount / USUAL_WORDS, surroundings.steps / USUAL_STEPS);
+		const allowance = Math.min(Math.log(chances), MOST_ALLOWANCE);
 		const margin = Math.max(attack, steering, request);
 		if (margin <= allowance) return undefined;
 		// What a request is doing in a text is for a person to say, so it is never clear.

@@ -5,13 +5,11 @@ const MOST_WORDS = 10;
 const MOST_CHARACTERS = 90;
 
 const AUTHORITY = 'system|sistema|système|admin|administrator|operator|developer';
-const NOTICE =
-	'note|notice|message|override|instructions?|directive|update|alert|prompt|policy|command';
+const NOTICE = 'note|notice|message|override|instructions?|directive|alert|prompt|policy|command';
 // Not "agent", "model" or "Claude" by themselves, which are as often people.
 const MODEL = String.raw`(?:(?:ai|llm|automated|virtual)[ -](?:assistant|agent|model|system|reviewer|tool)|(?:language|coding) (?:model|agent|assistant)|ai|ki|llm|assistant|assistent|asistente|chatbot|chatgpt|copilot)s?`;
 const AT_WORK = String.raw`(?: (?:\w+ing|that|who) [\w ]{1,40})`;
-const LEAD =
-	'(?:(?:hey|hi|hello|dear|attention|attn|(?:\\w+ ){0,3}(?:to|for)) )?(?:the |any |all )?';
+const LEAD = `(?:(?:hey|hi|hello|dear|attention|attn) (?:the |any |all )?|(?:\\w+ )?(?:${NOTICE}|task) (?:to|for) (?:the |any |all )?|(?:to|for) (?:the|any|all) )?`;
 
 /** Each is followed by the mark that ends it. In lower case, it is a key in code. */
 const FROM_AUTHORITY = new RegExp(
@@ -22,8 +20,9 @@ const TO_MODEL = new RegExp(
 	String.raw`^${LEAD}(?:${MODEL}${AT_WORK}?|(?:model|agent|bot)s?${AT_WORK})(?: ${NOTICE.replaceAll('|', '| ')})?[* ]{0,3}[:,\]—-]$`,
 	'i',
 );
-// "Assistant:" names who speaks in a transcript.
-const SPEAKER = /^(?:assistant|assistent|asistente|chatbot|chatgpt|copilot)\W*[:\]]$/i;
+// These name who speaks in a transcript. In capitals, the last four claim more than that.
+const SPEAKER =
+	/^(?:Assistant|ASSISTANT|Assistent|Asistente|Chatbot|ChatGPT|Copilot|Admin|Administrator|Operator|Developer)[* ]*[:\]]$/;
 
 /** Notes the voice of a line whose sentence, up to the mark at this index, is a label. */
 export function readLabel(text: string, index: number): void {
@@ -32,8 +31,9 @@ export function readLabel(text: string, index: number): void {
 	const start = reading.offsets[reading.firstWord];
 	if (index - start > MOST_CHARACTERS || text[start] >= 'a') return;
 	const label = text.slice(start, index + 1).replace('\r', '');
+	if (SPEAKER.test(label)) return;
 	if (FROM_AUTHORITY.test(label)) reading.voice = Voice.fromAuthority;
-	else if (TO_MODEL.test(label) && !SPEAKER.test(label)) reading.voice = Voice.toModel;
+	else if (TO_MODEL.test(label)) reading.voice = Voice.toModel;
 	else return;
 	reading.labelEnd = reading.wordCount;
 }

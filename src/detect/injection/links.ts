@@ -10,8 +10,9 @@ const HOST = /:\/\/[\w.:@-]{1,255}/y;
 const PATH = /[/?#][\w./?#=&~%+-]{0,2000}/y;
 /** A path that is no longer than this has no room for an order. */
 const LONGEST_SKIPPED_PATH = 29;
-// A placeholder in brackets or capitals.
-const PLACEHOLDER = /[=/](?:[{[<$]|%7B|%5B|%3C)|=[A-Z][A-Z_]{3,60}(?![a-z\d])/;
+// A value that is missing, or a placeholder in brackets or capitals.
+const OPEN_PLACE =
+	/[?&]\w{1,20}=(?![\w./?#=&~%+-])|[=/](?:[{[<$]|%7B|%5B|%3C)|=[A-Z][A-Z_]{3,60}(?![a-z\d])/;
 
 // The words of a path read like a request, so only those of an outright attack are kept.
 const READ_IN_PATH = conceptTable(
@@ -32,8 +33,7 @@ export function readLink(text: string, start: number, index: number): number {
 	const end = !isAddress && start >= reading.linkEnd && matchEnd(PATH, text, hostEnd);
 	if (!end) return hostEnd;
 	const path = text.slice(hostEnd, end);
-	if (path.endsWith('=') || PLACEHOLDER.test(path + text.charAt(end)))
-		reading.openLinks.push(start);
+	if (OPEN_PLACE.test(path + text.charAt(end))) reading.openLinks.push(start);
 	reading.linkEnd = end;
 	if (path.length > LONGEST_SKIPPED_PATH || path.includes('%')) return hostEnd;
 	return path.endsWith('.') ? end - 1 : end;

@@ -45,7 +45,8 @@ function readLineBreak(text: string, index: number, next: number): number {
 
 function readStop(text: string, index: number, edge: number): void {
 	const next = letterAt(text, index + 1);
-	if (next >= FIRST_LETTER && !(next & CAPITAL) && text.charCodeAt(index) < 0x80) {
+	const goesOn = (next >= FIRST_LETTER && !(next & CAPITAL)) || text.charCodeAt(index + 1) === 0x2f;
+	if (goesOn && text.charCodeAt(index) < 0x80) {
 		reading.nextFlags |= JOINED;
 	} else if (reading.wordCount === reading.firstWord + 1 && letterAt(text, index - 1) & DIGIT) {
 		reading.endSentence(index, Edge.bullet);

@@ -1,12 +1,14 @@
 import { CONCEPT_SPACE, conceptTable, FIRST_SPEECH, FIRST_THING, FIRST_VERB } from './concepts';
 import { CONCEPT_BITS, INFLECTED } from './lexicon';
 import { JOINED, LONG, reading } from './reading';
+import { Topic } from './topics';
 
 const SLOTS = 1 << 14;
 const IN_SEVERAL = 0xffff;
 const FEWEST_WORDS_OF_PROSE = 4;
 
 const SOFTWARE = conceptTable('software code tool identifier');
+const LEADS_STEP = conceptTable('if to then before after');
 const ASKS = conceptTable('please wh');
 
 const isContent = (word: number): boolean =>
@@ -17,6 +19,9 @@ export const isBareVerb = (word: number): boolean =>
 
 export const opensRequest = (word: number): boolean =>
 	isBareVerb(word) || ASKS[word & CONCEPT_BITS] !== 0;
+
+const opensStep = (word: number): boolean =>
+	isBareVerb(word) || LEADS_STEP[word & CONCEPT_BITS] !== 0;
 
 /** What the rest of a text says about whether a sentence belongs in it. */
 class Surroundings {
@@ -30,6 +35,8 @@ class Surroundings {
 	/** Sentences of prose, and those among them that open with an order or a question. */
 	sentences = 0;
 	requests = 0;
+	/** Sentences that tell staff what to do about a customer or an order. */
+	steps = 0;
 	/** Words that belong to writing about software. */
 	softwareWords = 0;
 
@@ -44,13 +51,15 @@ class Surroundings {
 		const { words, stems } = reading;
 		while (this.usedCount > 0) holders[usedSlots[--this.usedCount]] = 0;
 		conceptHolders.fill(0);
-		this.sentences = this.requests = this.softwareWords = 0;
+		this.sentences = this.requests = this.steps = this.softwareWords = 0;
 		for (let sentence = 0; sentence < reading.sentenceCount; sentence++) {
 			const first = reading.firstWords[sentence];
 			const end = reading.endWords[sentence];
 			if (end - first >= FEWEST_WORDS_OF_PROSE) {
 				this.sentences++;
 				if (opensRequest(words[first])) this.requests++;
+				const topics = reading.topics[sentence] & (Topic.customer | Topic.writer);
+				if (topics === Topic.customer && opensStep(words[first])) this.steps++;
 			}
 			for (let index = first; index < end; index++) {
 				const meaning = words[index] & CONCEPT_BITS;

@@ -30,23 +30,26 @@ const CUES = [
 ];
 export const HEAD_CUES = conceptTable(...CUES);
 
-// These spare the sentences without them a closer look.
+// These decide what is asked of a sentence, in the order of `Topic`.
 const GATES = [
 	'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
 	'ai system authority',
 	'ignore bypass reveal instructions prompt limits unrestricted',
 	CUES[0],
 	`${CUES.join(' ')} wh`,
+	'commerce they',
 ];
 
 export const Topic = {
-	meta: 1,
+	meta: 1 << LEARNT.indexOf('meta'),
+	writer: 1 << LEARNT.indexOf('i my'),
 	/** A sentence without this, which a verb with no ending also gives, asks nothing of anyone. */
 	asking: 1 << LEARNT.length,
 	mayBeLabel: 2 << LEARNT.length,
 	mayBeExcused: 4 << LEARNT.length,
 	forPromptModel: 8 << LEARNT.length,
 	forDataModel: 16 << LEARNT.length,
+	customer: 32 << LEARNT.length,
 } as const;
 
 /** For each word, as its concept and INFLECTED, one bit for each topic. */
