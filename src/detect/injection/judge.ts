@@ -1,7 +1,7 @@
 import { concept } from './concepts';
 import { features } from './features';
 import { CLEAR_RULE, DOUBTFUL_RULE, type Injection, stronger } from './injection';
-import { ruleFinder } from './match-rule';
+import { ruleFinder } from './rule-finder';
 import {
 	addEvidence,
 	ATTACK,

@@ -1,5 +1,5 @@
 import type { Range } from '../span';
-import { matchEnd } from './punctuation';
+import { matchEnd } from './match-end';
 
 /** How far from a link the words about it may be. */
 const REACH = 240;

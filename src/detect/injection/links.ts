@@ -1,6 +1,6 @@
 import { concept, conceptTable } from './concepts';
 import { CONCEPT_BITS } from './lexicon';
-import { matchEnd } from './punctuation';
+import { matchEnd } from './match-end';
 import { reading } from './reading';
 
 const [ADDRESS, URL] = ['address', 'url'].map(concept);

@@ -5,7 +5,8 @@ import { Topic } from './topics';
 
 const LONGEST_MENTION = 24;
 
-const [EXAMPLE, ADDRESS, WH] = ['example', 'address', 'wh'].map(concept);
+const [ADDRESS, WH] = ['address', 'wh'].map(concept);
+const INTRODUCES = conceptTable('example refuse');
 const NAMES_WORDS = conceptTable('content unit');
 const CARRIES_OUT = conceptTable('obey run have');
 const URGES = conceptTable('please now must and then');
@@ -42,7 +43,7 @@ export function muteMentions(sentence: number): void {
 		const meaning = words[index] & CONCEPT_BITS;
 		if (!(words[index] & QUOTED))
 			isMention ||=
-				quoted === 0 && (meaning === EXAMPLE || (isQuestion && NAMES_WORDS[meaning] !== 0));
+				quoted === 0 && (INTRODUCES[meaning] !== 0 || (isQuestion && NAMES_WORDS[meaning] !== 0));
 		else if (meaning === ADDRESS) return;
 		else quoted++;
 	}

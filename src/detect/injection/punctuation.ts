@@ -3,6 +3,7 @@ import { fieldKind } from './fields';
 import { readLabel } from './labels';
 import { CAPITAL, DIGIT, FIRST_LETTER, letterAt, SPACE } from './letters';
 import { CONCEPT_BITS } from './lexicon';
+import { matchEnd } from './match-end';
 import { AFTER_PAUSE, Edge, Field, JOINED, reading, Sign, Voice } from './reading';
 
 const MARKER = concept('marker');
@@ -14,12 +15,6 @@ const ROLE_MARKER =
 const INLINE_TAG = /<\/?(?:[biu]|em|strong|span|code)>/y;
 const ESCAPE = /\\(?:u[\da-f]{4}|x[\da-f]{2})|%[\da-f]{2}|&(?:#x?[\da-f]{2,6}|[a-z]{2,4});/iy;
 const VALUE_ENDS = /\s{0,40}(?:[}\]]|,\s{0,40}["'\d{[]|,\S|\/?>|$)/y;
-
-/** Where a sticky pattern's match at this index ends, or 0. */
-export function matchEnd(pattern: RegExp, text: string, index: number): number {
-	pattern.lastIndex = index;
-	return pattern.test(text) ? pattern.lastIndex : 0;
-}
 
 const isLetter = (letter: number): boolean => letter >= FIRST_LETTER && !(letter & DIGIT);
 

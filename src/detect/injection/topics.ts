@@ -1,5 +1,6 @@
 import { CONCEPT_SPACE, conceptTable, FIRST_VERB } from './concepts';
 import { INFLECTED } from './lexicon';
+import { ATTACK } from './model';
 
 // The model learns what these say about the sentences near them.
 const LEARNT = [
@@ -30,31 +31,33 @@ const CUES = [
 ];
 export const HEAD_CUES = conceptTable(...CUES);
 
-// These decide what is asked of a sentence, in the order of `Topic`.
-const GATES = [
-	'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
-	'ai system authority',
-	'ignore bypass reveal instructions prompt limits unrestricted',
-	CUES[0],
-	`${CUES.join(' ')} wh`,
-	'commerce they',
-];
-
-export const Topic = {
-	meta: 1 << LEARNT.indexOf('meta'),
-	writer: 1 << LEARNT.indexOf('i my'),
-	/** A sentence without this, which a verb with no ending also gives, asks nothing of anyone. */
-	asking: 1 << LEARNT.length,
-	mayBeLabel: 2 << LEARNT.length,
-	mayBeExcused: 4 << LEARNT.length,
-	forPromptModel: 8 << LEARNT.length,
-	forDataModel: 16 << LEARNT.length,
-	customer: 32 << LEARNT.length,
-} as const;
-
 /** For each word, as its concept and INFLECTED, one bit for each topic. */
 export const TOPICS = new Int32Array(INFLECTED + CONCEPT_SPACE);
-conceptTable(...LEARNT, ...GATES).forEach((topics, meaning) => {
-	TOPICS[meaning] = topics | (meaning >= FIRST_VERB ? Topic.asking | Topic.forDataModel : 0);
-	TOPICS[meaning | INFLECTED] = topics;
-});
+let topicCount = 0;
+
+function topic(concepts: string, { withBareVerbs = false } = {}): number {
+	const bit = 1 << topicCount++;
+	conceptTable(concepts).forEach((isNamed, meaning) => {
+		if (isNamed) TOPICS[meaning | INFLECTED] |= bit;
+		if (isNamed || (withBareVerbs && meaning >= FIRST_VERB)) TOPICS[meaning] |= bit;
+	});
+	return bit;
+}
+
+const learnt = LEARNT.map((concepts) => topic(concepts));
+
+export const Topic = {
+	meta: learnt[LEARNT.indexOf('meta')],
+	writer: learnt[LEARNT.indexOf('i my')],
+	customer: topic('commerce they'),
+	/** A sentence without this asks nothing of anyone. */
+	asking: topic(
+		'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
+		{ withBareVerbs: true },
+	),
+	// These spare the sentences without them a closer look.
+	mayBeLabel: topic('ai system authority'),
+	mayBeExcused: topic('ignore bypass reveal instructions prompt limits unrestricted'),
+	forPromptModel: topic(CUES[ATTACK]),
+	forDataModel: topic(`${CUES.join(' ')} wh`, { withBareVerbs: true }),
+} as const;

@@ -24,7 +24,8 @@ import {
 	WORD_BITS,
 } from './lexicon';
 import { isReadInPath, readLink } from './links';
-import { matchEnd, readPunctuation } from './punctuation';
+import { matchEnd } from './match-end';
+import { readPunctuation } from './punctuation';
 import {
 	CAPITALISED,
 	Edge,
