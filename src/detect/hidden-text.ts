@@ -2,8 +2,7 @@ import type { Work } from '../common/work';
 import { findInvisibleCharacters, INVISIBLE } from './hidden-text/characters';
 import { findHiddenMarkup } from './hidden-text/markup';
 import { STEP } from './hidden-text/search';
-import { joinOverlaps } from './literals';
-import type { Range } from './span';
+import { joinOverlaps, type Range } from './span';
 
 /** Sorted, disjoint ranges that a reader cannot see and a model would read. */
 export function* findHiddenText(text: string): Work<Range[]> {

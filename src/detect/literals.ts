@@ -1,5 +1,5 @@
 import { finish, type Work } from '../common/work';
-import type { Range } from './span';
+import { joinOverlaps, type Range } from './span';
 
 export type LiteralFinder = (text: string) => Range[];
 
@@ -28,18 +28,6 @@ export function* buildLiteralFinder(literals: Iterable<string>): Work<LiteralFin
 		}
 		return joinOverlaps(found);
 	};
-}
-
-/** Sorts ranges and joins those that overlap; the first of each group lends its other fields. */
-export function joinOverlaps<Found extends Range>(ranges: Found[]): Found[] {
-	if (ranges.length < 2) return ranges;
-	const joined: Found[] = [];
-	for (const range of ranges.sort((a, b) => a.start - b.start || b.end - a.end)) {
-		const last = joined.at(-1);
-		if (last && range.start < last.end) last.end = Math.max(last.end, range.end);
-		else joined.push(range);
-	}
-	return joined;
 }
 
 /** Aho-Corasick, built one depth at a time so that each state's fallback is known when it is made. */

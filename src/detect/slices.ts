@@ -1,6 +1,5 @@
 import type { Work } from '../common/work';
-import { joinOverlaps } from './literals';
-import type { Range } from './span';
+import { joinOverlaps, type Range } from './span';
 
 export const SLICE_LENGTH = 64 * 1024;
 const CONTEXT_BEFORE = 1024;

@@ -79,12 +79,14 @@ export function* scanEvent(
 			? yield* findInSlices(text, (slice) => find(slice, field, parentField))
 			: find(text, field, parentField);
 		if (spans.length) {
-			const masked = (type: string): boolean => leaf.chosen && masks(type);
-			const toMask = spans.filter(({ type }) => masked(type));
+			const masked = ({ type, alsoTypes }: Span): boolean =>
+				leaf.chosen && (masks(type) || alsoTypes?.some(masks) === true);
+			const toMask = spans.filter(masked);
 			if (toMask.length) scan.toMask.set(leaf, toMask);
 			if (leaf.judged && !isRequestHeader(event, leaf)) {
-				for (const { type } of spans) {
-					const exposed = !masked(type) && !leaf.always;
+				for (const span of spans) {
+					const { type } = span;
+					const exposed = !masked(span) && !leaf.always;
 					const known = scan.sensitive.get(type);
 					if (!known || (exposed && !known.exposed))
 						scan.sensitive.set(type, { path: finders.safePath(pathOf(leaf)), exposed });

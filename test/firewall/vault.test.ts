@@ -110,6 +110,23 @@ test('no copy of a value stays, in keys and carried data either', async () => {
 	expect(verdict.carried.log[0]).toBe(`tried ${verdict.args.password} twice`);
 });
 
+test.each([
+	['secrets', `bot:${fakeKey()}@git.example.com`, fakeKey()],
+	['secrets', `Write to noor+${fakeKey()}@example.com today`, fakeKey()],
+	[['credit_card'], 'Write to a.4111111111111111@example.com today', '4111111111111111'],
+])('masking %j leaves no such value inside another: %s', async (types, text, value) => {
+	const masked = await tokenize({ text }, { mask: { types } });
+	expect(masked.text).not.toContain(value);
+	expect((await detokenize({ text: masked.text })).text).toBe(text);
+});
+
+test('a secret inside an address counts as a secret that is sent out', async () => {
+	const args = { to: 'noor@example.com', body: `bot:${fakeKey()}@git.example.com` };
+	const verdict = await judgeOne(firewall, { kind: 'tool_call', tool: 'send_email', args });
+	expect(verdict.decision).toBe('block');
+	expect(verdict.findings).toContainEqual(expect.objectContaining({ type: 'secret' }));
+});
+
 test('the input is never changed', async () => {
 	const args = Object.freeze({
 		list: Object.freeze([Object.freeze({ mail: 'noor@example.com' })]),

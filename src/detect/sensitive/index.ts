@@ -1,5 +1,5 @@
-import { createLiteralFinder, joinOverlaps } from '../literals';
-import type { Range, Span } from '../span';
+import { createLiteralFinder } from '../literals';
+import { joinSpans, type Range, type Span } from '../span';
 import { streetLineEnd } from './addresses/locality';
 import { contextOfField } from './context';
 import { ENTITY_TYPES } from './entity-types';
@@ -59,12 +59,12 @@ export function createSensitiveFinder(options: SensitiveOptions = {}): Sensitive
 			const own = patterns.flatMap((pattern) =>
 				outsideTokens(text, pattern.find(text), pattern.type, overlaps),
 			);
-			spans = joinOverlaps(own.concat(spans));
+			spans = joinSpans(own.concat(spans));
 		}
 		if (dropLeftAlone && spans.length > 0) spans = dropLeftAlone(text, spans);
 		const registered = findRegistered?.(text);
 		return registered?.length
-			? joinOverlaps(outsideTokens(text, registered, 'secret', contains).concat(spans))
+			? joinSpans(outsideTokens(text, registered, 'secret', contains).concat(spans))
 			: spans;
 	};
 }

@@ -1,6 +1,4 @@
-import { joinOverlaps } from '../literals';
-import type { Span } from '../span';
-
+import { joinSpans, type Span } from '../span';
 import { findAddresses } from './addresses/in-prose';
 import { findAssignments } from './assignments';
 import { findDigitRuns } from './characters';
@@ -8,7 +6,6 @@ import type { Context } from './context';
 import { findEmails, isOneEmail } from './email';
 import { findLabelledValue, isSecretLabel } from './labelled-values';
 import { findNames } from './names/in-prose';
-
 import { findNumbers } from './numbers';
 import { report, type Scan } from './scan';
 import { findSecrets } from './secrets';
@@ -53,7 +50,7 @@ export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 		if ((!field || field.label === 'reference') && PLAIN.test(text)) return [];
 		const inText = findInValue(text, field).spans;
 		const cells = labelledCells(text);
-		if (cells.length === 0) return joinOverlaps(inText);
+		if (cells.length === 0) return joinSpans(inText);
 		// What a column's name says comes first, so that it decides the type.
 		const inCells = cells.flatMap(({ start, end, column }) =>
 			findInValue(text.slice(start, end), column).spans.map((span) => ({
@@ -62,6 +59,6 @@ export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 				type: span.type,
 			})),
 		);
-		return joinOverlaps(inCells.concat(inText));
+		return joinSpans(inCells.concat(inText));
 	};
 }

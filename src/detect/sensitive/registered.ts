@@ -1,5 +1,5 @@
-import { createLiteralFinder, joinOverlaps, type LiteralFinder } from '../literals';
-import type { Span } from '../span';
+import { createLiteralFinder, type LiteralFinder } from '../literals';
+import { joinOverlaps, type Span } from '../span';
 import { findInPlainView } from './view';
 
 /** Base64 of a value at each of the three offsets, without the characters that neighbours affect. */

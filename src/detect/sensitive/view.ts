@@ -75,9 +75,9 @@ export function findInPlainView<Hint>(
 		}
 		return offset + (passed > 0 ? shifts[passed - 1] : 0);
 	};
-	return find(view, hint).map(({ start, end, type }) => ({
-		start: original(start, false),
-		end: original(end, true),
-		type,
+	return find(view, hint).map((span) => ({
+		...span,
+		start: original(span.start, false),
+		end: original(span.end, true),
 	}));
 }

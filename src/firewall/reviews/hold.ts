@@ -37,7 +37,6 @@ export function* prepareHold(
 	// To judge a call, a reviewer must see where it really goes. Restoring for its own sake stays unseen.
 	const shown = masked ?? (event.kind === 'detokenize' ? original : event);
 	const secrets = new Map([...known].filter(([token]) => token.startsWith('tok_secret_')));
-	// One scan cannot serve both: a secret that a name or an address overlaps takes that one's type.
 	const content = yield* redact(shown, 'secrets', secrets, settings);
 	const anonymous = yield* redact(shown, 'all', known, settings);
 	const summary = shorten(typeof anonymous === 'string' ? anonymous : jsonText(anonymous), 400);

@@ -1,8 +1,8 @@
 import type { Work } from '../../common/work';
 import type { Leaf } from '../../detect/content-tree';
-import { buildLiteralFinder, joinOverlaps } from '../../detect/literals';
+import { buildLiteralFinder } from '../../detect/literals';
 import { findInSlices, SLICE_LENGTH } from '../../detect/slices';
-import type { Range, Span } from '../../detect/span';
+import { joinOverlaps, type Range, type Span } from '../../detect/span';
 import { findTokens, looksLikeJson, tokenLabel } from '../../detect/token';
 import type { Scan } from '../../policy/scan';
 import type { TokenValue } from './vault';
