@@ -77,22 +77,12 @@ function findAssigned(scan: Scan, operator: number): number {
 	return start;
 }
 
-function indexOrEnd(text: string, mark: string, from: number): number {
-	const index = text.indexOf(mark, from);
-	return index < 0 ? text.length : index;
-}
-
 /** Reads `key: value`, `key=value` and `<key>value`, and finds IPv6 addresses on the way. */
 export function findAssignments(scan: Scan): void {
 	const { text } = scan;
-	// Three native searches beat one for a class of characters.
-	let [colon, equals, angle] = [-1, -1, -1];
-	for (let next = 0; next < text.length;) {
-		if (colon < next) colon = indexOrEnd(text, ':', next);
-		if (equals < next) equals = indexOrEnd(text, '=', next);
-		if (angle < next) angle = indexOrEnd(text, '>', next);
-		const operator = Math.min(colon, equals, angle);
-		if (operator === text.length) break;
+	let next = 0;
+	for (const operator of scan.landmarks.operators) {
+		if (operator < next) continue;
 		next = operator + 1;
 		const mayBeAddress =
 			text[operator] === ':' && at(text, next) !== ' ' && kindAt(text, operator - 1) & ALPHANUMERIC;

@@ -12,6 +12,7 @@ export const ALPHANUMERIC = DIGIT | LETTER;
 /** For character classes: letters of any script and a few rare symbols. `\p{L}` is slow to compile. */
 export const LETTERS = 'A-Za-z\\xc0-\\xd6\\xd8-\\xf6\\xf8-\\u060b\\u0620-\\u1fff\\u3040-\\ud7af';
 
+const KEPT_CODES = 128 * 1024;
 const KNOWN = 128;
 const LETTER_OR_MARK = String.raw`[\p{L}\p{Mn}\p{Mc}]`;
 const UNSPACED_SCRIPT = /[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]/;
@@ -34,12 +35,27 @@ function describe(code: number): number {
 	return (traits[code] = KNOWN | kind | (folded.charCodeAt(0) << 8));
 }
 
-// V8 has many kinds of string, and a method looked up on all of them is no longer inlined.
-const { charCodeAt } = String.prototype;
+// V8 has many kinds of string, so the text in hand is read far faster from an array.
+let textInHand = '';
+let lengthInHand = 0;
+let codes = new Uint16Array(0);
+let codeBytes = Buffer.from(codes.buffer);
 
-/** The UTF-16 code unit at `index`; 0 outside the text, without leaving V8's fast path. */
+/** Takes a text in hand, and gives its code units until the next call. */
+export function codesOf(text: string): Uint16Array {
+	if (text.length > codes.length || codes.length > Math.max(text.length, KEPT_CODES)) {
+		codes = new Uint16Array(Math.max(text.length, KEPT_CODES));
+		codeBytes = Buffer.from(codes.buffer);
+	}
+	codeBytes.write((textInHand = text), 'utf16le');
+	lengthInHand = text.length;
+	return codes;
+}
+
+/** The UTF-16 code unit at `index`; 0 outside the text. */
 export function codeAt(text: string, index: number): number {
-	return index < 0 || index >= `${text}`.length ? 0 : charCodeAt.call(text, index);
+	if (text !== textInHand) return text.charCodeAt(index) || 0;
+	return index < 0 || index >= lengthInHand ? 0 : codes[index];
 }
 
 /** The kind of the character at `index`, to be tested with the masks above. */
@@ -72,7 +88,7 @@ export function skipBack(text: string, index: number, kinds: number): number {
 export function hashWord(text: string, start = 0, end = text.length, following = 0x1c9dc5): number {
 	let hash = following;
 	for (let index = end - 1; index >= start; index--) {
-		const code = charCodeAt.call(text, index);
+		const code = codeAt(text, index);
 		hash = Math.imul(hash ^ ((traits[code] || describe(code)) >> 8), 0x2c9277b5) & 0x3fffffff;
 		hash ^= hash >> 15;
 	}
@@ -83,16 +99,6 @@ export function hashWord(text: string, start = 0, end = text.length, following =
 export function matchEnd(pattern: RegExp, text: string, index: number): number {
 	pattern.lastIndex = index;
 	return pattern.test(text) ? pattern.lastIndex : -1;
-}
-
-const NEXT_DIGIT = /\d/g;
-
-/** Where each run of digits starts. */
-export function findDigitRuns(text: string): number[] {
-	const starts: number[] = [];
-	for (let next = 0; (next = matchEnd(NEXT_DIGIT, text, next)) >= 0; next = skip(text, next, DIGIT))
-		starts.push(next - 1);
-	return starts;
 }
 
 const BLOB = /[A-Za-z\d+/]{128}[A-Za-z\d+/]*/y;

@@ -1,4 +1,4 @@
-import { at, matchEnd } from './characters';
+import { matchEnd } from './characters';
 import { reportUnlessDefault } from './default-passwords';
 import type { Scan } from './scan';
 import { isPassword } from './secret-values';
@@ -42,17 +42,10 @@ function findPassword(scan: Scan, start: number): void {
 	if (value && isPassword(value)) reportUnlessDefault(scan, first, first + value.length);
 }
 
-/** A search for the hyphen is several times faster than one that starts with the space. */
-function hasOption(text: string): boolean {
-	let hyphen = text.indexOf('-');
-	while (hyphen >= 0 && at(text, hyphen - 1) !== ' ') hyphen = text.indexOf('-', hyphen + 1);
-	return hyphen >= 0;
-}
-
 /** Finds passwords that are given to well-known programs by a short option. */
 export function findPasswordOptions(scan: Scan): void {
 	const { text } = scan;
-	if (!hasOption(text)) return;
+	if (!scan.landmarks.hasOption) return;
 	// A program that is named again and again must not have the same arguments read each time.
 	const readUpTo = PASSWORD_OPTIONS.map(() => 0);
 	for (const program of text.matchAll(PROGRAM)) {

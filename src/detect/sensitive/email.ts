@@ -32,7 +32,7 @@ function localPartStart(text: string, sign: number): number {
 
 export function findEmails(scan: Scan): void {
 	const { text } = scan;
-	for (let sign = text.indexOf('@'); sign >= 0; sign = text.indexOf('@', sign + 1)) {
+	for (const sign of scan.landmarks.atSigns) {
 		const end = matchEnd(DOMAIN, text, sign + 1);
 		if (end < 0) continue;
 		const start = localPartStart(text, sign);

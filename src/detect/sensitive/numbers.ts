@@ -140,10 +140,10 @@ function findAt(scan: Scan, start: number, digit: number): number {
 }
 
 /** Finds every kind of value that is built around digits. */
-export function findNumbers(scan: Scan, digitRuns: number[]): void {
+export function findNumbers(scan: Scan): void {
 	const { text } = scan;
 	let next = 0;
-	for (const digit of digitRuns) {
+	for (const digit of scan.landmarks.digitRuns) {
 		if (digit < next) continue;
 		const start = skipBack(text, digit, CASED);
 		const wordEnd = skip(text, digit, CASED | DIGIT);

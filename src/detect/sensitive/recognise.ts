@@ -1,13 +1,13 @@
 import { joinSpans, type Span } from '../span';
 import { findAddresses } from './addresses/in-prose';
 import { findAssignments } from './assignments';
-import { findDigitRuns } from './characters';
 import type { Context } from './context';
 import { findEmails, isOneEmail } from './email';
 import { findLabelledValue, isSecretLabel } from './labelled-values';
+import { findLandmarks } from './landmarks';
 import { findNames } from './names/in-prose';
 import { findNumbers } from './numbers';
-import { report, type Scan } from './scan';
+import type { Scan } from './scan';
 import { findSecrets } from './secrets';
 import { labelledCells } from './tables';
 
@@ -25,15 +25,20 @@ export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 		(type) => types.has(type),
 	);
 
-	function findInValue(text: string, field: Context | undefined): Scan {
-		const scan: Scan = { text, field, types, spans: [], things: undefined, language: undefined };
-		if (wantsEmails && isOneEmail(text) && !(field && isSecretLabel(field.label))) {
-			report(scan, 0, text.length, 'email');
-			return scan;
-		}
-		const digitRuns = findDigitRuns(text);
-		if (wantsNumbers) findNumbers(scan, digitRuns);
-		if (wantsAddresses) findAddresses(scan, digitRuns);
+	function findInValue(text: string, field: Context | undefined): Span[] {
+		if (wantsEmails && isOneEmail(text) && !(field && isSecretLabel(field.label)))
+			return [{ start: 0, end: text.length, type: 'email' }];
+		const scan: Scan = {
+			text,
+			field,
+			landmarks: findLandmarks(text),
+			types,
+			spans: [],
+			things: undefined,
+			language: undefined,
+		};
+		if (wantsNumbers) findNumbers(scan);
+		if (wantsAddresses) findAddresses(scan);
 
 		if (field?.direct) {
 			const start = text.length - text.trimStart().length;
@@ -43,17 +48,17 @@ export function createRecogniser(types: ReadonlySet<string>): Recogniser {
 		if (wantsSecrets) findSecrets(scan);
 		if (wantsEmails) findEmails(scan);
 		if (wantsNames) findNames(scan);
-		return scan;
+		return scan.spans;
 	}
 
 	return (text, field) => {
 		if ((!field || field.label === 'reference') && PLAIN.test(text)) return [];
-		const inText = findInValue(text, field).spans;
+		const inText = findInValue(text, field);
 		const cells = labelledCells(text);
 		if (cells.length === 0) return joinSpans(inText);
 		// What a column's name says comes first, so that it decides the type.
 		const inCells = cells.flatMap(({ start, end, column }) =>
-			findInValue(text.slice(start, end), column).spans.map((span) => ({
+			findInValue(text.slice(start, end), column).map((span) => ({
 				start: start + span.start,
 				end: start + span.end,
 				type: span.type,

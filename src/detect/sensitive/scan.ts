@@ -1,5 +1,6 @@
 import type { Span } from '../span';
 import type { Context } from './context';
+import type { Landmarks } from './landmarks';
 
 export type Language = 'english' | 'german' | 'other';
 
@@ -8,6 +9,7 @@ export interface Scan {
 	text: string;
 	/** What the name of the field that holds the text says about it. */
 	field: Context | undefined;
+	landmarks: Landmarks;
 	types: ReadonlySet<string>;
 	spans: Span[];
 	/** Where values start that a key calls a product, firm or place. */

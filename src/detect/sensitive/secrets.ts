@@ -1,13 +1,14 @@
-import { ALPHANUMERIC, at, codeAt, kindAt, matchEnd } from './characters';
+import { ALPHANUMERIC, at, kindAt, matchEnd } from './characters';
 import { findPasswordOptions } from './command-lines';
 import { contextAt } from './context';
 import { reportUnlessDefault } from './default-passwords';
+import { PASSWORD_CUES, SHORTEST_KEY } from './landmarks';
 import { report, type Scan } from './scan';
 import { isKey, isPassword, isPlaceholder, looksRandom } from './secret-values';
 import { isVariable, startsExpression } from './source-code';
 import { VENDOR_KEYS } from './vendor-keys';
 
-const SHORTEST_KEY = 20;
+const KEY_RUN = /[\w./:+=~-]*/y;
 const WEBHOOK_PATH =
 	/(?<=hooks\.slack\.com\/(?:services|workflows|triggers)\/|discord(?:app)?\.com\/api\/webhooks\/)\w[\w/-]{30,200}/y;
 const PLAIN_WORDS = /^(?:[a-z]{1,15}[-_.]){2,12}[a-z]{1,15}$/;
@@ -23,17 +24,9 @@ function vendorKeyEnd(text: string, index: number): number {
 	return matchEnd(vendorKey, text, index);
 }
 
-const IS_KEY_CHARACTER = new Uint8Array(128).fill(1, 45, 59).fill(1, 65, 91).fill(1, 97, 123);
-for (const mark of '+=_~') IS_KEY_CHARACTER[mark.charCodeAt(0)] = 1;
-
-/** Letters, digits and `-./:+=_~`. */
-function isKeyCharacter(text: string, index: number): boolean {
-	const code = codeAt(text, index);
-	return code < 128 && IS_KEY_CHARACTER[code] === 1;
-}
-
-function findKeysInRun(scan: Scan, start: number, end: number): void {
+function findKeysInRun(scan: Scan, start: number): void {
 	const { text } = scan;
+	const end = matchEnd(KEY_RUN, text, start);
 	const context = contextAt(scan, start);
 	if (context?.label === 'secret') {
 		const value = text.slice(start, Math.max(start, matchEnd(BARE_KEY, text, start)));
@@ -50,21 +43,6 @@ function findKeysInRun(scan: Scan, start: number, end: number): void {
 		const key = text.slice(index, keyEnd);
 		if (!isPlaceholder(key) && !PLAIN_WORDS.test(key)) report(scan, index, keyEnd, 'secret');
 		index = keyEnd;
-	}
-}
-
-/** Visits the long unbroken runs. Prose has none, so most of its characters are never read. */
-function findKeys(scan: Scan): void {
-	const { text } = scan;
-	for (let start = 0; start + SHORTEST_KEY <= text.length;) {
-		let probe = start + SHORTEST_KEY - 1;
-		while (probe >= start && isKeyCharacter(text, probe)) probe--;
-		if (probe < start) {
-			probe = start + SHORTEST_KEY;
-			while (probe < text.length && isKeyCharacter(text, probe)) probe++;
-			findKeysInRun(scan, start, probe);
-		}
-		start = probe + 1;
 	}
 }
 
@@ -85,15 +63,18 @@ function findPrivateKeys(scan: Scan): void {
 const URL_PASSWORD = /(:\/\/[^\s:/"'<>]{0,100}:)([^\s/"'<>\x01]{1,200})@(?=[\w[\x01-])/g;
 
 function findUrlPasswords(scan: Scan): void {
-	for (const { 1: user, 2: password, index } of scan.text.matchAll(URL_PASSWORD)) {
+	URL_PASSWORD.lastIndex = 0;
+	for (let match; (match = URL_PASSWORD.exec(scan.text));) {
+		const { 1: user, 2: password, index } = match;
 		if (!isPassword(password)) continue;
 		reportUnlessDefault(scan, index + user.length, index + user.length + password.length);
 	}
 }
 
-// One class for the first letter, and no `i` flag, makes this search twice as fast.
-const PASSWORD_CUE =
-	/[pPkKcCsSwWhHпПiIB](?:ass(?:wor[dt]|phrase|code|wd|e\b)|ASSWORD|ennwort|ontraseña|enha|achtwoord|asło|ароль|dentified by|DENTIFIED BY|asic )/g;
+const PASSWORD_CUE = new RegExp(
+	PASSWORD_CUES.map((cue) => `[${cue[0]}${cue[0].toUpperCase()}]${cue.slice(1)}`).join('|'),
+	'y',
+);
 const SAID_PASSWORD =
 	// eslint-disable-next-line no-control-regex -- the mark of a vault token ends a value
 	/((?: (?:for|of|on|to) [^\n\x01]{1,40}?(?= is ))?(?: (?:is|was|to|as|now|set|reset|changed|has|been|will|be|ist|lautet|est|es|é|è)){0,4}:? ?[ (]["'`“‘]?)([^\s"'`”’\x01]{4,100})/y;
@@ -138,9 +119,11 @@ function findSaidPassword(scan: Scan, cueEnd: number): void {
 /** Passwords that follow a word rather than a key: in prose, SQL and headers. */
 function findAnnouncedPasswords(scan: Scan): void {
 	const { text } = scan;
-	for (let index = 0; (index = matchEnd(PASSWORD_CUE, text, index)) >= 0;) {
-		if (at(text, index - 1) === ' ') findBasicCredentials(scan, index);
-		else findSaidPassword(scan, index);
+	for (const cue of scan.landmarks.cues) {
+		const end = matchEnd(PASSWORD_CUE, text, cue);
+		if (end < 0) continue;
+		if (at(text, end - 1) === ' ') findBasicCredentials(scan, end);
+		else findSaidPassword(scan, end);
 	}
 }
 
@@ -153,10 +136,10 @@ function isUnlikeProse(value: string, lead: string): boolean {
 
 /** Finds the secrets that no key names; `assignments.ts` finds those that one does. */
 export function findSecrets(scan: Scan): void {
-	const { text } = scan;
-	findKeys(scan);
+	const { text, landmarks } = scan;
+	for (const start of landmarks.longRuns) findKeysInRun(scan, start);
 	findAnnouncedPasswords(scan);
-	if (text.includes('@') && text.includes('://')) findUrlPasswords(scan);
+	if (landmarks.atSigns.length && landmarks.operators.length) findUrlPasswords(scan);
 	findPasswordOptions(scan);
 	if (text.length > 40) findPrivateKeys(scan);
 }

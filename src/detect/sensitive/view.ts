@@ -11,6 +11,7 @@ const SPELLING = new RegExp(
 	String.raw`${TOKEN.source}|\\+(?:u[\da-fA-F]{4}|["'/nrt]|[bf](?![a-z]))?|%40|${RESPELLED.source}`,
 	'g',
 );
+const MAY_DIFFER = new RegExp(RESPELLED.source.replace('[', String.raw`[_\\%`));
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 
 export function wholeTokens(text: string): Range[] {
@@ -50,9 +51,7 @@ export function findInPlainView<Hint>(
 	find: (view: string, hint: Hint) => Span[],
 	hint: Hint,
 ): Span[] {
-	const mayDiffer =
-		text.includes('_') || text.includes('\\') || text.includes('%') || RESPELLED.test(text);
-	if (!mayDiffer || matchEnd(SPELLING, text, 0) < 0) return find(text, hint);
+	if (!MAY_DIFFER.test(text) || matchEnd(SPELLING, text, 0) < 0) return find(text, hint);
 	// From view offset `after[i]` on, the original lies `shifts[i]` characters further.
 	const after: number[] = [];
 	const shifts: number[] = [];

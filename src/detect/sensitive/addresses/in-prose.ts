@@ -171,10 +171,10 @@ function findNumberLast(scan: Scan, number: number): number {
 }
 
 /** Finds addresses by their street lines: the number, the street and the unit. */
-export function findAddresses(scan: Scan, digitRuns: number[]): void {
+export function findAddresses(scan: Scan): void {
 	const { text } = scan;
 	let next = 0;
-	for (const start of digitRuns) {
+	for (const start of scan.landmarks.digitRuns) {
 		if (start < next) continue;
 		next = skip(text, start, DIGIT);
 		const isInWord = kindAt(text, start - 1) & ALPHANUMERIC;

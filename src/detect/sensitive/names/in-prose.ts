@@ -9,7 +9,6 @@ import type { Part } from './name-parts';
 import { announces, cueBefore, isListedThing, partnersEnd, startsPlace } from './neighbours';
 import { thingEnd, type Cue } from './neighbours';
 
-const NEXT_CAPITAL = /[A-Z\xc0-\xde\u0100-\u017e\u0218\u021a\u0386-\u03ab\u0400-\u042f]/g;
 const SUFFIX = /,? (?:Jr|Sr|II|III)\b/y;
 const MOST_PARTS = 5;
 
@@ -106,14 +105,14 @@ export function findNames(scan: Scan): void {
 	const { text } = scan;
 	let seen: Set<number> | undefined;
 	let previous: Part | undefined;
-	let next = matchEnd(NEXT_CAPITAL, text, 0);
-	if (next < 0) findListedPairs(scan);
-	for (; next >= 0; next = matchEnd(NEXT_CAPITAL, text, next)) {
-		const start = next - 1;
-		if (!(kindAt(text, start) & UPPER)) continue;
+	const { capitals } = scan.landmarks;
+	if (capitals.length === 0) findListedPairs(scan);
+	let next = 0;
+	for (const start of capitals) {
+		if (start < next || !(kindAt(text, start) & UPPER)) continue;
 		const followsTitle = previous !== undefined && start - previous.end <= 2 && isTitle(previous);
 		if (isInCode(text, start, followsTitle)) {
-			next = Math.max(skip(text, next, ALPHANUMERIC), blobEnd(text, next));
+			next = Math.max(skip(text, start + 1, ALPHANUMERIC), blobEnd(text, start + 1));
 			continue;
 		}
 		const first = (previous = readPart(text, start));
@@ -129,5 +128,5 @@ export function findNames(scan: Scan): void {
 		previous = run[run.length - 1];
 		next = previous.end;
 	}
-	if (text.length > 12) findIntroducedNames(scan);
+	findIntroducedNames(scan);
 }

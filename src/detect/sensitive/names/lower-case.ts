@@ -1,17 +1,20 @@
 // In chats, names are often typed without capitals.
 import { at, hashWord, kindAt, LOWER, matchEnd, skipBack } from '../characters';
+import { INTRODUCTIONS } from '../landmarks';
 import { report, type Scan } from '../scan';
 import { lookUp } from './lexicon';
 import { FAMILY, GIVEN, POPULAR } from './lexicon-format';
 import { readPart, SURE } from './name-parts';
 
 const CODE = / -[a-z-]|[|={]|&&/;
-const INTRODUCTION = /(?:y name is|y name's|e llamo|'appelle|i chiamo|h heiße) (?=[a-z])/g;
+const INTRODUCTION = new RegExp(`(?:${INTRODUCTIONS.join('|')}) (?=[a-z])`, 'y');
 
 /** "my name is ana silva". */
 export function findIntroducedNames(scan: Scan): void {
 	const { text } = scan;
-	for (let start = 0; (start = matchEnd(INTRODUCTION, text, start)) >= 0;) {
+	for (const cue of scan.landmarks.cues) {
+		const start = matchEnd(INTRODUCTION, text, cue);
+		if (start < 0) continue;
 		let end = start - 1;
 		for (let count = 0; count < 3 && at(text, end) === ' '; count++) {
 			if (!(kindAt(text, end + 1) & LOWER)) break;
