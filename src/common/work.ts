@@ -6,6 +6,18 @@ export type Work<Result> = Generator<void, Result, void>;
 // Well under the 50 ms that n8n's event loop may be held, as the next pause can be some way off.
 const TURN_MS = 12;
 
+/** What handling one leaf, token or value counts for, whatever its length. */
+export const COST_OF_A_VALUE = 32;
+const COST_BETWEEN_PAUSES = 8192;
+let costSincePause = 0;
+
+/** Counts work, in units of about one character scanned. True when enough has gone by to `yield`. */
+export function isPauseDue(cost: number): boolean {
+	if ((costSincePause += cost) < COST_BETWEEN_PAUSES) return false;
+	costSincePause = 0;
+	return true;
+}
+
 /** Runs work to its end without a pause. */
 export function finish<Result>(work: Work<Result>): Result {
 	for (;;) {

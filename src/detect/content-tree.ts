@@ -1,6 +1,6 @@
 import { FirewallError } from '../common/errors';
 import type { Json } from '../common/json';
-import type { Work } from '../common/work';
+import { COST_OF_A_VALUE, isPauseDue, type Work } from '../common/work';
 import type { FieldMatcher } from './field-paths';
 
 export const MAX_CONTENT_BYTES = 16 * 1024 * 1024;
@@ -68,7 +68,6 @@ export class ContentTree {
 
 	/** Collects the leaves. Throws `too_large` past the limits. */
 	*read(): Work<this> {
-		let steps = 0;
 		for (const part of ['text', 'args', 'carried']) {
 			const limit = this.bytes + MAX_CONTENT_BYTES;
 			const marks = { judged: part !== 'carried', chosen: part !== 'args' || !this.fields.only };
@@ -80,7 +79,7 @@ export class ContentTree {
 				const count = (keys ?? (branch.value as unknown as unknown[])).length;
 				for (let index = 0; index < count && this.bytes <= limit; index++) {
 					this.add(branch, keys ? keys[index] : index, branch, unread);
-					if (++steps % 4096 === 0) yield;
+					if (isPauseDue(COST_OF_A_VALUE)) yield;
 				}
 			}
 			if (this.bytes > limit) {
@@ -190,6 +189,9 @@ export class ContentTree {
 		}
 	}
 }
+
+/** What going through a leaf counts for toward the next pause. */
+export const costOf = ({ text }: Leaf): number => text.length + COST_OF_A_VALUE;
 
 /** Items in n8n can hold dates and other objects that become JSON only when they are sent on. */
 export function asJson(value: unknown): unknown {

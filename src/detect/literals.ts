@@ -1,4 +1,4 @@
-import { finish, type Work } from '../common/work';
+import { finish, isPauseDue, type Work } from '../common/work';
 import { joinOverlaps, type Range } from './span';
 
 export type LiteralFinder = (text: string) => Range[];
@@ -44,7 +44,6 @@ function* buildAutomaton(literals: string[]): Work<LiteralFinder> {
 	};
 
 	let states = 1;
-	let steps = 0;
 	let growing = literals.map((literal) => ({ literal, state: 0 }));
 	for (let depth = 0; growing.length; depth++) {
 		for (const branch of growing) {
@@ -58,7 +57,7 @@ function* buildAutomaton(literals: string[]): Work<LiteralFinder> {
 			}
 			if (depth === branch.literal.length - 1) longestMatch[next] = depth + 1;
 			branch.state = next;
-			if (++steps % 4096 === 0) yield;
+			if (isPauseDue(1)) yield;
 		}
 		growing = growing.filter(({ literal }) => literal.length > depth + 1);
 	}

@@ -10,7 +10,7 @@ const SEPARATOR = String.raw`\\{0,2}_`;
 const CHARACTER = `(?:(?!tok${SEPARATOR})[a-z0-9])`;
 const WORD = `${CHARACTER}{1,${MAX_WORD_LENGTH}}${SEPARATOR}`;
 const TOKEN = new RegExp(
-	`tok${SEPARATOR}((?:${WORD}){1,${MAX_LABEL_WORDS}})(${CHARACTER}{10,${TOKEN_ID_LENGTH}})`,
+	`tok${SEPARATOR}(?:${WORD}){1,${MAX_LABEL_WORDS}}${CHARACTER}{10,${TOKEN_ID_LENGTH}}`,
 	'gi',
 );
 const LONGEST_TOKEN = 6 + MAX_LABEL_WORDS * (MAX_WORD_LENGTH + 3) + TOKEN_ID_LENGTH;
@@ -36,12 +36,15 @@ export function tokenLabel(type: string): string {
 /** Everything shaped like a token, including one whose id is damaged: that must be reported. */
 export function findTokens(text: string): TokenMatch[] {
 	if (!text.includes('_')) return [];
-	return Array.from(text.matchAll(TOKEN), (match) => ({
-		start: match.index,
-		end: match.index + match[0].length,
-		token: match[0].replaceAll('\\', '').toLowerCase(),
-		label: match[1].replaceAll('\\', '').toLowerCase().slice(0, -1),
-	}));
+	const found: TokenMatch[] = [];
+	TOKEN.lastIndex = 0;
+	for (let match; (match = TOKEN.exec(text));) {
+		const [written] = match;
+		const token = (written.includes('\\') ? written.replaceAll('\\', '') : written).toLowerCase();
+		const label = token.slice('tok_'.length, token.lastIndexOf('_'));
+		found.push({ start: match.index, end: TOKEN.lastIndex, token, label });
+	}
+	return found;
 }
 
 /** Puts back each value that `valueOf` knows. Other tokens stay as they are. */

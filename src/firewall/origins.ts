@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { finishInTurns, type Work } from '../common/work';
+import { COST_OF_A_VALUE, finishInTurns, isPauseDue, type Work } from '../common/work';
 import { ContentTree } from '../detect/content-tree';
 import { findIdentifiers } from '../detect/identifiers';
 import type { FirewallEvent } from '../policy/event';
@@ -30,10 +30,9 @@ const sessionKeyOf = (keyring: Keyring, session: string): string =>
 
 export function* marksOf(keyring: Keyring, sightings: Map<string, Sighting>): Work<string> {
 	let marks = '';
-	let steps = 0;
 	for (const [key, sighting] of sightings) {
 		marks += sighting + keyring.mark(key);
-		if (++steps % 2048 === 0) yield;
+		if (isPauseDue(COST_OF_A_VALUE)) yield;
 	}
 	return marks;
 }
@@ -48,7 +47,7 @@ export function saveMemories(
 ): Promise<void> {
 	const bySession = new Map<string, StoredMarks>();
 	for (const { session, source, marks } of memories) {
-		const stored = bySession.get(session) ?? bySession.set(session, []).get(session)!;
+		const stored = bySession.getOrInsert(session, []);
 		if (stored.at(-1)?.[0] === source) stored.at(-1)![1] += marks;
 		else stored.push([source, marks]);
 	}
@@ -162,9 +161,10 @@ export class OriginLookup {
 		for (const { session, source, marks, order } of memories) {
 			for (let at = 0; at < marks.length; at += MARK_LENGTH + 1) {
 				const mark = marks.slice(at + 1, at + 1 + MARK_LENGTH);
-				const sights = this.sightsByMark.get(mark) ?? this.sightsByMark.set(mark, []).get(mark)!;
-				sights.push({ order, sighting: marks[at], session, source });
-				if (at % ((MARK_LENGTH + 1) * 1024) === 0) yield;
+				this.sightsByMark
+					.getOrInsert(mark, [])
+					.push({ order, sighting: marks[at], session, source });
+				if (isPauseDue(COST_OF_A_VALUE)) yield;
 			}
 		}
 	}

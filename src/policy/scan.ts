@@ -1,5 +1,5 @@
-import type { Work } from '../common/work';
-import { pathOf, type ContentTree, type Leaf } from '../detect/content-tree';
+import { isPauseDue, type Work } from '../common/work';
+import { costOf, pathOf, type ContentTree, type Leaf } from '../detect/content-tree';
 import { findHiddenText } from '../detect/hidden-text';
 import { findInjection, type Injection } from '../detect/injection';
 import { findInSlices, replaceRanges, SLICE_LENGTH } from '../detect/slices';
@@ -9,11 +9,9 @@ import type { FirewallEvent, MaskRequest } from './event';
 import type { Finders } from './finders';
 import type { Policy } from './policy';
 
-const CHARACTERS_PER_PAUSE = 8192;
-const COST_OF_A_LEAF = 32;
-
 /** What the detectors saw in one event. */
 export interface Scan {
+	event: FirewallEvent;
 	tree: ContentTree;
 	actions: Action[];
 	/** The strongest one. */
@@ -31,76 +29,104 @@ export function maskTypesOf({ kind, mask }: FirewallEvent): MaskRequest['types']
 	return mask?.types ?? (kind === 'tokenize' ? 'all' : mask && 'structured');
 }
 
+/** A scan that has read the event's actions, and has `SCAN_STEPS` before it. */
+export function openScan(event: FirewallEvent, tree: ContentTree, policy: Policy): Scan {
+	return {
+		event,
+		tree,
+		actions: actionsOf(event, policy),
+		injection: undefined,
+		sensitive: new Map(),
+		toMask: new Map(),
+		stripped: new Map(),
+		hiddenRemoved: 0,
+	};
+}
+
+export const SCAN_STEPS: ((scan: Scan, finders: Finders) => Work<void>)[] = [
+	scanForInjection,
+	stripHiddenText,
+	scanForSensitive,
+];
+
 export function* scanEvent(
 	event: FirewallEvent,
 	tree: ContentTree,
 	policy: Policy,
 	finders: Finders,
 ): Work<Scan> {
-	const actions = actionsOf(event, policy);
-	const channel = injectionChannel(event, actions);
-	const { find, masks } = finders.select(maskTypesOf(event));
-	const scan: Scan = {
-		tree,
-		actions,
-		sensitive: new Map(),
-		toMask: new Map(),
-		stripped: new Map(),
-		hiddenRemoved: 0,
-	};
+	const scan = openScan(event, tree, policy);
+	for (const step of SCAN_STEPS) yield* step(scan, finders);
+	return scan;
+}
 
-	// What matters in restoring is which values come back, and their tokens say that.
-	if (event.kind === 'detokenize') return scan;
-
-	let sincePause = 0;
-	for (const leaf of tree.leaves) {
-		const { field, parentField } = leaf;
-		let { text } = leaf;
-		const long = text.length > SLICE_LENGTH;
-
-		if (channel && leaf.judged && leaf.form !== 'number') {
-			const found = long
+function* scanForInjection(scan: Scan, finders: Finders): Work<void> {
+	const channel = injectionChannel(scan);
+	if (!channel) return;
+	for (const leaf of scan.tree.leaves) {
+		if (!leaf.judged || leaf.form === 'number') continue;
+		const { text, field } = leaf;
+		const found =
+			text.length > SLICE_LENGTH
 				? yield* strongestInjection(text, channel, field)
 				: findInjection(text, channel, field);
-			if (found && isStronger(found, scan.injection))
-				scan.injection = { ...found, path: finders.safePath(pathOf(leaf)) };
-		}
-
-		if (event.mask?.stripHidden && leaf.chosen && leaf.form !== 'number') {
-			const hidden = yield* findHiddenText(text);
-			if (hidden.length) {
-				text = replaceRanges(text, hidden, () => '');
-				scan.stripped.set(leaf, text);
-				scan.hiddenRemoved += hidden.length;
-			}
-		}
-
-		const spans = long
-			? yield* findInSlices(text, (slice) => find(slice, field, parentField))
-			: find(text, field, parentField);
-		if (spans.length) {
-			const masked = ({ type, alsoTypes }: Span): boolean =>
-				leaf.chosen && (masks(type) || alsoTypes?.some(masks) === true);
-			const toMask = spans.filter(masked);
-			if (toMask.length) scan.toMask.set(leaf, toMask);
-			if (leaf.judged && !isRequestHeader(event, leaf)) {
-				for (const span of spans) {
-					const { type } = span;
-					const exposed = !masked(span) && !leaf.always;
-					const known = scan.sensitive.get(type);
-					if (!known || (exposed && !known.exposed))
-						scan.sensitive.set(type, { path: finders.safePath(pathOf(leaf)), exposed });
-				}
-			}
-		}
-
-		sincePause += text.length + COST_OF_A_LEAF;
-		if (sincePause > CHARACTERS_PER_PAUSE) {
-			sincePause = 0;
-			yield;
-		}
+		if (found && isStronger(found, scan.injection))
+			scan.injection = { ...found, path: finders.safePath(pathOf(leaf)) };
+		if (isPauseDue(costOf(leaf))) yield;
 	}
-	return scan;
+}
+
+function* stripHiddenText(scan: Scan): Work<void> {
+	if (!scan.event.mask?.stripHidden) return;
+	for (const leaf of scan.tree.leaves) {
+		if (!leaf.chosen || leaf.form === 'number') continue;
+		const hidden = yield* findHiddenText(leaf.text);
+		if (hidden.length) {
+			scan.stripped.set(
+				leaf,
+				replaceRanges(leaf.text, hidden, () => ''),
+			);
+			scan.hiddenRemoved += hidden.length;
+		}
+		if (isPauseDue(costOf(leaf))) yield;
+	}
+}
+
+function* scanForSensitive(scan: Scan, finders: Finders): Work<void> {
+	// What matters in restoring is which values come back, and their tokens say that.
+	if (scan.event.kind === 'detokenize') return;
+	const { find, masks } = finders.select(maskTypesOf(scan.event));
+	for (const leaf of scan.tree.leaves) {
+		const { field, parentField } = leaf;
+		const text = scan.stripped.get(leaf) ?? leaf.text;
+		const spans =
+			text.length > SLICE_LENGTH
+				? yield* findInSlices(text, (slice) => find(slice, field, parentField))
+				: find(text, field, parentField);
+		if (spans.length) noteSensitive(scan, leaf, spans, masks, finders);
+		if (isPauseDue(costOf(leaf))) yield;
+	}
+}
+
+function noteSensitive(
+	{ event, toMask, sensitive }: Scan,
+	leaf: Leaf,
+	spans: Span[],
+	masks: (type: string) => boolean,
+	finders: Finders,
+): void {
+	const isFinding = leaf.judged && !isRequestHeader(event, leaf);
+	const masked: Span[] = [];
+	for (const span of spans) {
+		const { type, alsoTypes } = span;
+		const isMasked = leaf.chosen && (masks(type) || alsoTypes?.some(masks) === true);
+		if (isMasked) masked.push(span);
+		const exposed = !isMasked && !leaf.always;
+		const known = sensitive.get(type);
+		if (isFinding && (!known || (exposed && !known.exposed)))
+			sensitive.set(type, { path: finders.safePath(pathOf(leaf)), exposed });
+	}
+	if (masked.length) toMask.set(leaf, masked);
 }
 
 function actionsOf(
@@ -113,12 +139,12 @@ function actionsOf(
 	);
 }
 
-function injectionChannel(
-	{ kind }: FirewallEvent,
-	actions: Action[],
-): 'prompt' | 'tool_result' | undefined {
+function injectionChannel({
+	event: { kind },
+	actions,
+}: Scan): 'prompt' | 'tool_result' | undefined {
 	if (kind === 'tool_result') return kind;
-	if (kind === 'tokenize') return undefined;
+	if (kind === 'tokenize' || kind === 'detokenize') return undefined;
 	// No model reads a command, a query or a file as it is written.
 	if (kind === 'tool_call' && actions.some(({ type }) => type !== 'network')) return undefined;
 	return 'prompt';

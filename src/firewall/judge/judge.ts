@@ -1,30 +1,25 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { finishInTurns, type Work } from '../../common/work';
-import { pathOf } from '../../detect/content-tree';
 import { decide } from '../../policy/decide';
 import type { FirewallEvent } from '../../policy/event';
-import { destinationsOf } from '../../policy/origins/destinations';
-import { sightingsOf } from '../../policy/origins/sightings';
-import { maskTypesOf, scanEvent } from '../../policy/scan';
-import { failedVerdict, type Rewritten, type Verdict } from '../../policy/verdict';
+import { failedVerdict, type Verdict } from '../../policy/verdict';
 import { inGroups } from '../../store/prepared';
-import { marksOf, OriginLookup } from '../origins';
+import { OriginLookup } from '../origins';
 import { prepareHold } from '../reviews/hold';
 import type { Settings } from '../settings';
-import { maskContent } from '../vault/mask';
 import { consultMemories } from '../vault/memories';
 import { TokenMint } from '../vault/mint';
 import type { Reading } from '../workspace';
 import type { Caller, Case } from './case';
+import { examine } from './examine';
 import { outlineOf } from './outline';
-import { checkEvent, readTree, restores, scopeOf } from './read';
+import { checkEvent, readTree, restores } from './read';
 import type { Batch } from './recorder';
 import { restoreTokensOf } from './restore';
 import { forEachCase } from './steps';
 
 // Small enough that one commit holds the event loop for a few milliseconds.
 const EVENTS_PER_COMMIT = 250;
-const HASH_AT_ONCE_BYTES = 512 * 1024;
 const NOTHING_KNOWN = new Map<string, never>();
 
 export interface Services {
@@ -76,7 +71,7 @@ async function judgeCases(
 	await finishInTurns(forEachCase(cases, (current) => read(current, settings)));
 	await restoreTokensOf(cases, workspace, settings.finders, caller);
 	const mint = new TokenMint(workspace.keyring);
-	await finishInTurns(forEachCase(cases, (current) => examine(current, workspace, settings, mint)));
+	await finishInTurns(examine(cases, workspace.keyring, settings, mint));
 	await consultMemories(cases, workspace, mint);
 
 	for (const current of cases) {
@@ -122,50 +117,6 @@ function* read(current: Case, { finders, labelOf }: Settings): Work<void> {
 	if (event.knownValues || event.mask?.knownTokens)
 		current.known = new Map(Object.entries(event.knownValues ?? {}));
 	current.tree = yield* readTree(event);
-}
-
-function* examine(
-	current: Case,
-	{ keyring }: Reading,
-	{ policy, finders }: Settings,
-	mint: TokenMint,
-): Work<void> {
-	const { event, tree } = current;
-	const scan = (current.scan = yield* scanEvent(event, tree, policy, finders));
-	// A restored name may be one that no detector would find by itself.
-	for (const [type, leaf] of current.restoration?.types ?? []) {
-		if (!scan.sensitive.has(type))
-			scan.sensitive.set(type, { path: finders.safePath(pathOf(leaf)), exposed: true });
-	}
-
-	if (event.session) {
-		const marks = yield* marksOf(keyring, yield* sightingsOf(event, scan, policy.trustedFields));
-		if (marks) current.memory = { session: event.session, source: current.shownAs.tool, marks };
-		current.destinations = yield* destinationsOf(event, scan, policy.trustedDestinations);
-	}
-
-	const judged = [event.kind, event.agent, event.tool, event.text, event.args];
-	current.digest =
-		tree.bytes > HASH_AT_ONCE_BYTES
-			? yield* keyring.digestOfLarge(...judged)
-			: keyring.digest(...judged);
-
-	if (!maskTypesOf(event)) return;
-	const tokenFor = mint.forScope(event.agent ?? '', scopeOf(event));
-	const masked: Record<string, number> = {};
-	const values: Rewritten['values'] = event.mask?.returnValues ? {} : undefined;
-	yield* maskContent(
-		scan,
-		(type, value) => {
-			const token = tokenFor(type, value);
-			masked[type] = (Object.hasOwn(masked, type) ? masked[type] : 0) + 1;
-			if (values) values[token] = value;
-			return token;
-		},
-		current.known,
-	);
-	const { text, args, carried } = tree.result();
-	current.masked = { text, args, carried, masked, values, hiddenRemoved: scan.hiddenRemoved };
 }
 
 function* conclude(current: Case, { home, keyring }: Reading, settings: Settings): Work<void> {

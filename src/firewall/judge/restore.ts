@@ -44,12 +44,9 @@ export async function restoreTokensOf(
 				return;
 			}
 			// The events of a batch share one list of other scopes, which can be long.
-			const byScope =
-				groups.get(event.otherScopes) ??
-				groups.set(event.otherScopes, new Map()).get(event.otherScopes)!;
-			const group =
-				byScope.get(scopeOf(event)) ??
-				byScope.set(scopeOf(event), { cases: [], tokens: new Set() }).get(scopeOf(event))!;
+			const group = groups
+				.getOrInsertComputed(event.otherScopes, () => new Map())
+				.getOrInsertComputed(scopeOf(event), () => ({ cases: [], tokens: new Set() }));
 			group.cases.push(current);
 			for (const token of event.mask?.knownTokens ?? []) group.tokens.add(token);
 			for (const matches of byLeaf.values())

@@ -1,5 +1,5 @@
-import type { Work } from '../../common/work';
-import type { Leaf } from '../../detect/content-tree';
+import { COST_OF_A_VALUE, isPauseDue, type Work } from '../../common/work';
+import { costOf, type Leaf } from '../../detect/content-tree';
 import { buildLiteralFinder } from '../../detect/literals';
 import { findInSlices, SLICE_LENGTH } from '../../detect/slices';
 import { joinOverlaps, type Range, type Span } from '../../detect/span';
@@ -12,7 +12,6 @@ const DISTINCTIVE_LENGTH = 8;
 export const MIN_COPY_LENGTH = 3;
 const MAX_COPY_LENGTH = 8192;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
-const STEPS_PER_PAUSE = 256;
 
 export type Replace = (type: string, value: TokenValue) => string;
 
@@ -26,7 +25,6 @@ export function* maskContent(
 	known: Map<string, TokenValue>,
 ): Work<void> {
 	const textOf = (leaf: Leaf): string => stripped.get(leaf) ?? leaf.text;
-	let steps = 0;
 
 	const typeOfValue = new Map<string, string>();
 	const knownTokens = new Map<string, string>();
@@ -35,10 +33,11 @@ export function* maskContent(
 			knownTokens.set(spelling, token);
 			if (spelling.length >= MIN_COPY_LENGTH) typeOfValue.set(spelling, 'value');
 		}
-		if (++steps % STEPS_PER_PAUSE === 0) yield;
+		if (isPauseDue(COST_OF_A_VALUE)) yield;
 	}
-	const replace: Replace = (type, value) =>
-		knownTokens.get(String(value)) ?? replaceNew(type, value);
+	const replace: Replace = known.size
+		? (type, value) => knownTokens.get(String(value)) ?? replaceNew(type, value)
+		: replaceNew;
 
 	const found = new Map<Leaf, Span[]>();
 	for (const leaf of tree.leaves) {
@@ -50,7 +49,7 @@ export function* maskContent(
 		for (const { start, end, type } of spans) {
 			if (end - start >= MIN_COPY_LENGTH && end - start <= MAX_COPY_LENGTH)
 				typeOfValue.set(textOf(leaf).slice(start, end), type);
-			if (++steps % (STEPS_PER_PAUSE * 16) === 0) yield;
+			if (isPauseDue(COST_OF_A_VALUE)) yield;
 		}
 	}
 	if (!found.size && !stripped.size && !known.size) return;
@@ -74,12 +73,12 @@ export function* maskContent(
 				? yield* findInSlices(text, findCopies)
 				: findCopies(text);
 		const own = found.get(leaf);
-		if (++steps % STEPS_PER_PAUSE === 0) yield;
+		if (isPauseDue(costOf(leaf))) yield;
 		if (!own && !copies.length) {
 			if (text !== leaf.text) tree.set(leaf, text);
 			continue;
 		}
-		const spans = outsideTokens(text, joinOverlaps([...(own ?? []), ...copies]));
+		const spans = outsideTokens(text, withCopies(own ?? [], copies));
 		if (leaf.form === 'number') {
 			tree.set(leaf, replace(spans[0].type, Number(text)));
 			continue;
@@ -95,10 +94,17 @@ export function* maskContent(
 				? `"${replace(span.type, Number(value))}"`
 				: replace(span.type, value);
 			copied = span.end;
-			if (++steps % STEPS_PER_PAUSE === 0) yield;
+			if (isPauseDue(COST_OF_A_VALUE)) yield;
 		}
 		tree.set(leaf, masked + text.slice(copied));
 	}
+}
+
+/** Most copies are the very spans that were found. */
+function withCopies(own: Span[], copies: Span[]): Span[] {
+	const isOwn = ({ start, end }: Span, index: number): boolean =>
+		own[index]?.start === start && own[index].end === end;
+	return copies.every(isOwn) ? own : joinOverlaps(own.concat(copies));
 }
 
 /** How a tool may echo a value that it was given. */
@@ -128,6 +134,7 @@ export function isCopy(text: string, { start, end }: Range): boolean {
 /** A token inside a token could not be restored in one pass. */
 function outsideTokens(text: string, spans: Span[]): Span[] {
 	const tokens = findTokens(text);
+	if (!tokens.length) return spans;
 	const pieces: Span[] = [];
 	let next = 0;
 	for (const { start, end, type } of spans) {

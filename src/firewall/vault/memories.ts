@@ -55,7 +55,7 @@ export async function consultMemories(
 	for (const current of cases) {
 		for (const name of current.verdict ? [] : (current.event.mask?.memories ?? [])) {
 			const scope = `memory ${JSON.stringify([current.event.agent, name])}`;
-			(askersByScope.get(scope) ?? askersByScope.set(scope, []).get(scope)!).push(current);
+			askersByScope.getOrInsert(scope, []).push(current);
 		}
 	}
 
@@ -107,7 +107,7 @@ function* entriesIn(tree: ContentTree, memory: Memory): Work<Entry[]> {
 /** Asks the store each time, as any process may have added to it, but opens only what is new. */
 async function readMemory(workspace: Reading, scope: string): Promise<Memory> {
 	const { store, keyring } = workspace;
-	const cache = caches.get(keyring) ?? caches.set(keyring, createCache()).get(keyring)!;
+	const cache = caches.getOrInsertComputed(keyring, createCache);
 	const known: Memory = cache.get(scope) ?? { entries: new Map(), readAt: 0 };
 	const readAt = Date.now();
 	const rows = await store?.read((db) =>

@@ -1,10 +1,8 @@
-import type { Work } from '../../common/work';
-import type { ContentTree, Leaf } from '../../detect/content-tree';
+import { COST_OF_A_VALUE, isPauseDue, type Work } from '../../common/work';
+import { costOf, type ContentTree, type Leaf } from '../../detect/content-tree';
 import { findInSlices, SLICE_LENGTH } from '../../detect/slices';
 import { findTokens, restoreValue, type TokenMatch } from '../../detect/token';
 import type { TokenValue } from './vault';
-
-const LEAVES_PER_PAUSE = 256;
 
 export type TokensByLeaf = Map<Leaf, TokenMatch[]>;
 
@@ -19,7 +17,6 @@ export interface Restoration {
 
 export function* collectTokens(tree: ContentTree): Work<TokensByLeaf> {
 	const byLeaf: TokensByLeaf = new Map();
-	let steps = 0;
 	for (const leaf of tree.leaves) {
 		if (!leaf.judged || !leaf.chosen) continue;
 		const tokens =
@@ -27,7 +24,7 @@ export function* collectTokens(tree: ContentTree): Work<TokensByLeaf> {
 				? yield* findInSlices(leaf.text, findTokens)
 				: findTokens(leaf.text);
 		if (tokens.length) byLeaf.set(leaf, tokens);
-		if (++steps % LEAVES_PER_PAUSE === 0) yield;
+		if (isPauseDue(costOf(leaf))) yield;
 	}
 	return byLeaf;
 }
@@ -52,7 +49,8 @@ export function* restoreContent(
 			}
 			values.set(match.token, value);
 			if (!types.has(match.label)) types.set(match.label, leaf);
-			if (++count % (LEAVES_PER_PAUSE * 8) === 0) yield;
+			count++;
+			if (isPauseDue(COST_OF_A_VALUE)) yield;
 		}
 		tree.set(
 			leaf,

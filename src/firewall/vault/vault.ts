@@ -49,7 +49,7 @@ export async function saveTokens(
 /** Looks up the tokens of one batch. It opens each sheet once. */
 export class VaultReader {
 	private readonly opened = new Set<string>();
-	private readonly values = new Map<string, TokenValue>();
+	private readonly valuesByScope = new Map<string, Map<string, TokenValue>>();
 
 	constructor(private readonly workspace: Reading) {}
 
@@ -65,20 +65,13 @@ export class VaultReader {
 		for (const scopes of [[scope], ...inGroups(otherScopes)]) {
 			if (found.size === tokens.length || !store) break;
 			const scopeKeys = scopes.map((name) => scopeKeyOf(keyring, name));
-			for (const group of inGroups(tokens, 250)) {
-				// Tokens that were made together are mostly asked for together, so an open sheet may have them.
-				const missing = group.filter(
-					(token) => !found.has(token) && !this.take(scopeKeys[0], token, found),
-				);
-				if (missing.length) {
-					const rows = await store.read((db) =>
-						db
-							.selectFrom('vault')
-							.selectAll()
-							.where('scope', 'in', scopeKeys)
-							.where('token', 'in', missing)
-							.execute(),
-					);
+			const isMissing = (token: string): boolean =>
+				!found.has(token) && !this.take(scopeKeys[0], token, found);
+			for (const group of inGroups(tokens)) {
+				// Tokens that were made together are mostly asked for together, so a few lead to the rest.
+				const few = group.length > VALUES_PER_SHEET ? group.filter(isScout) : [];
+				for (const some of [few, group]) {
+					const rows = await this.rowsOf(scopeKeys, some.filter(isMissing));
 					await this.open(rows.map(({ sheet }) => sheet));
 					for (const row of rows) this.take(row.scope, row.token, found);
 				}
@@ -88,18 +81,27 @@ export class VaultReader {
 		return found;
 	}
 
+	private async rowsOf(scopeKeys: string[], tokens: string[]): Promise<VaultRow[]> {
+		if (!tokens.length) return [];
+		return this.workspace.store!.read((db) =>
+			db
+				.selectFrom('vault')
+				.selectAll()
+				.where('scope', 'in', scopeKeys)
+				.where('token', 'in', tokens)
+				.execute(),
+		);
+	}
+
 	private take(scopeKey: string, token: string, found: Map<string, TokenValue>): boolean {
-		const value = this.values.get(scopeKey + token);
+		const value = this.valuesByScope.get(scopeKey)?.get(token);
 		if (value !== undefined) found.set(token, value);
 		return value !== undefined;
 	}
 
 	private async open(sheets: string[]): Promise<void> {
 		const { store, keyring } = this.workspace;
-		for (const ids of inGroups(
-			[...new Set(sheets)].filter((id) => !this.opened.has(id)),
-			SHEETS_PER_QUERY,
-		)) {
+		for (const ids of inGroups([...new Set(sheets).difference(this.opened)], SHEETS_PER_QUERY)) {
 			const rows = await store!.read((db) =>
 				db
 					.selectFrom('sheets')
@@ -111,12 +113,14 @@ export class VaultReader {
 			for (const { id, sealed } of rows) {
 				this.opened.add(id);
 				for (const [scopeKey, token, value] of keyring.open<VaultEntry[]>(sealed, `sheet ${id}`))
-					this.values.set(scopeKey + token, value);
+					this.valuesByScope.getOrInsertComputed(scopeKey, () => new Map()).set(token, value);
 			}
 			if (ids.length === SHEETS_PER_QUERY) await nextTurn();
 		}
 	}
 }
+
+const isScout = (_: string, index: number): boolean => index % (VALUES_PER_SHEET / 4) === 0;
 
 /** Deletes some expired sheets with their tokens. True if more may be left. */
 export async function purgeTokens({ store, keyring }: Workspace, now: number): Promise<boolean> {

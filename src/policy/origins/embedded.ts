@@ -5,14 +5,17 @@ import { looksLikeJson } from '../../detect/token';
 
 const MAX_EMBEDDED_LENGTH = 2 * 1024 * 1024;
 const MAX_EMBEDDING = 2;
-const ENVELOPE_FIELD = /^(?:response|output|result|data|stdout|input|query|arguments)$/;
+const ENVELOPE_FIELDS = new Set(
+	'response output result data stdout input query arguments'.split(' '),
+);
 
 /** The judged leaves. Tools often wrap a record as JSON text, which is read as that record. */
 export function* leavesWithin(tree: ContentTree, depth = 0): Work<Leaf[]> {
 	const leaves: Leaf[] = [];
 	for (const leaf of tree.leaves) {
 		if (!leaf.judged) continue;
-		const inner = depth < MAX_EMBEDDING ? yield* embeddedTree(leaf) : undefined;
+		const mayEmbed = depth < MAX_EMBEDDING && isEnvelope(leaf) && looksLikeJson(leaf.text);
+		const inner = mayEmbed ? yield* embeddedTree(leaf.text) : undefined;
 		if (inner)
 			for (const innerLeaf of yield* leavesWithin(inner, depth + 1)) leaves.push(innerLeaf);
 		else leaves.push(leaf);
@@ -22,13 +25,11 @@ export function* leavesWithin(tree: ContentTree, depth = 0): Work<Leaf[]> {
 
 /** Whether a leaf is a tool's whole reply or input. Any other, such as a mail's body, is its author's free text. */
 export function isEnvelope({ field, parentField }: Leaf): boolean {
-	return !field || ENVELOPE_FIELD.test(field) || (field === 'text' && parentField === 'content');
+	return !field || ENVELOPE_FIELDS.has(field) || (field === 'text' && parentField === 'content');
 }
 
-function* embeddedTree(leaf: Leaf): Work<ContentTree | undefined> {
-	const { text } = leaf;
-	if (text.length > MAX_EMBEDDED_LENGTH || !looksLikeJson(text) || !isEnvelope(leaf))
-		return undefined;
+function* embeddedTree(text: string): Work<ContentTree | undefined> {
+	if (text.length > MAX_EMBEDDED_LENGTH) return undefined;
 	try {
 		return yield* new ContentTree({ args: JSON.parse(text) as Json }).read();
 	} catch {

@@ -21,6 +21,7 @@ export function wordsOf(name: string): string[] {
 
 /** What a tool's name says: that it sends, pays, shares or grants, that it reads, or neither. */
 export function directionOf(tool: string): 'sends' | 'reads' | undefined {
+	if (!tool) return undefined;
 	const words = wordsOf(tool);
 	const verb = words.find((word) => SENDING_VERBS.has(word) || READING_VERBS.has(word));
 	if (!verb) return words.some((word) => SENDING_NOUNS.has(word)) ? 'sends' : undefined;

@@ -1,7 +1,8 @@
-import type { Work } from '../../common/work';
-import type { Leaf } from '../../detect/content-tree';
-import { findIdentifiers } from '../../detect/identifiers';
+import { isPauseDue, type Work } from '../../common/work';
+import { costOf, type Leaf } from '../../detect/content-tree';
+import { findIdentifiers, type Identifier } from '../../detect/identifiers';
 import { findInSlices, SLICE_LENGTH } from '../../detect/slices';
+import type { Range } from '../../detect/span';
 import type { FirewallEvent } from '../event';
 import type { Scan } from '../scan';
 import { fieldsAbove, isEnvelope, leavesWithin } from './embedded';
@@ -54,32 +55,33 @@ export function* sightingsOf(
 	if (!freeText) return sightings;
 	const untrusted = freeText === Seen.inspected || freeText === Seen.inToolResult;
 
+	function note(leaf: Leaf, text: string, identifiers: Identifier[]): void {
+		if (!identifiers.length) return;
+		const trustedRanges = untrusted ? trustedRangesOf(leaf, text, trustedFields) : [];
+		for (const { key, kind, start, end } of identifiers) {
+			// An id that fills a field is a record's own, and no part of anyone's prose.
+			const isRecordsOwn =
+				untrusted &&
+				end - start === text.length &&
+				leaf.field &&
+				(kind === 'id' || kind === 'number');
+			if (trustedRanges.some((range) => start >= range.start && start < range.end))
+				sightings.set(key, Seen.trusted);
+			else if (!isRecordsOwn) sightings.getOrInsert(key, freeText!);
+		}
+	}
+
 	for (const leaf of yield* leavesWithin(scan.tree)) {
 		// Stripping hidden characters can join the pieces of an address.
-		for (const text of scan.stripped.has(leaf)
-			? [leaf.text, scan.stripped.get(leaf)!]
-			: [leaf.text]) {
+		const stripped = scan.stripped.get(leaf);
+		for (const text of stripped ? [leaf.text, stripped] : [leaf.text]) {
 			const identifiers =
 				text.length > SLICE_LENGTH
 					? yield* findInSlices(text, findIdentifiers, { join: false })
 					: findIdentifiers(text);
-			if (!identifiers.length) continue;
-			const trustedRanges = untrusted ? trustedRangesOf(leaf, text, trustedFields) : [];
-			for (const { key, kind, start, end } of identifiers) {
-				if (trustedRanges.some(([from, to]) => start >= from && start < to))
-					sightings.set(key, Seen.trusted);
-				// An id that fills a field is a record's own, and no part of anyone's prose.
-				else if (
-					untrusted &&
-					(kind === 'id' || kind === 'number') &&
-					leaf.field &&
-					end - start === text.length
-				)
-					continue;
-				else if (!sightings.has(key)) sightings.set(key, freeText);
-			}
-			yield;
+			note(leaf, text, identifiers);
 		}
+		if (isPauseDue(costOf(leaf))) yield;
 	}
 	return sightings;
 }
@@ -91,19 +93,19 @@ function freeTextSighting({ kind, surface, author }: FirewallEvent): Sighting | 
 	return undefined;
 }
 
-function trustedRangesOf(leaf: Leaf, text: string, trustedFields: string[]): [number, number][] {
+function trustedRangesOf(leaf: Leaf, text: string, trustedFields: string[]): Range[] {
 	if (leaf.form === 'key') return [];
 	if (!isEnvelope(leaf)) {
 		return isShort(text) && isTrustedField(fieldsAbove(leaf), trustedFields)
-			? [[0, text.length]]
+			? [{ start: 0, end: text.length }]
 			: [];
 	}
 	// A mail or record as plain text begins with its fields, one to a line.
-	const ranges: [number, number][] = [];
+	const ranges: Range[] = [];
 	HEADER_LINE.lastIndex = 0;
 	for (let line; ranges.length < 20 && (line = HEADER_LINE.exec(text));) {
 		if (isShort(line[2]) && isTrustedField([line[1]], trustedFields))
-			ranges.push([line.index, HEADER_LINE.lastIndex]);
+			ranges.push({ start: line.index, end: HEADER_LINE.lastIndex });
 	}
 	return ranges;
 }
@@ -114,13 +116,11 @@ function isShort(text: string): boolean {
 
 /** The items of a batch have the same fields, so each is looked at once. */
 function isTrustedField(names: string[], trustedFields: string[]): boolean {
-	const known =
-		trustByPath.get(trustedFields) ?? trustByPath.set(trustedFields, new Map()).get(trustedFields)!;
+	const known = trustByPath.getOrInsertComputed(trustedFields, () => new Map());
 	const path = names.join('\n');
 	if (path.length > MAX_TRUSTED_LENGTH) return false;
 	if (known.size > MAX_CACHED_PATHS) known.clear();
-	if (!known.has(path)) known.set(path, endsWithTrustedName(names, trustedFields));
-	return known.get(path)!;
+	return known.getOrInsertComputed(path, () => endsWithTrustedName(names, trustedFields));
 }
 
 function endsWithTrustedName(names: string[], trustedFields: string[]): boolean {
