@@ -49,7 +49,7 @@ export async function openSetting(context: ISupplyDataFunctions): Promise<Settin
 			otherSessions: scopes.sessions,
 			mask: (option('mask', 'Mask') ?? 'structured') as MaskLevel,
 			reviewWaitMs: Number(option('waitSeconds', 'Review Wait') ?? DEFAULT_WAIT_SECONDS) * 1000,
-			signal: context.getExecutionCancelSignal(),
+			hasLeft: () => context.getExecutionCancelSignal()?.aborted === true,
 		},
 		isSubAgent: users.some(isModelTool),
 		unguardedFallback: users.map((user) => unguardedFallbackOf(context, user)).find(Boolean),

@@ -29,14 +29,14 @@ function isHeld(verdict: Verdict): verdict is Verdict & { reviewId: string } {
 async function awaitDecision(
 	event: FirewallEvent,
 	held: Verdict & { reviewId: string },
-	{ client, reviewWaitMs, signal }: Conversation,
+	{ client, reviewWaitMs, hasLeft }: Conversation,
 ): Promise<Verdict> {
 	const deadline = Date.now() + reviewWaitMs;
 	while (Date.now() < deadline) {
 		await sleep(Math.min(POLL_MS, deadline - Date.now()));
 		const status = await client.reviewStatus(held.reviewId);
 		// An approval must not be used up for a caller that has left.
-		if (signal?.aborted) break;
+		if (hasLeft?.()) break;
 		if (status === 'approved' || status === 'rejected') return (await client.judge([event]))[0];
 		if (status !== 'pending') {
 			return { ...held, decision: 'block', reason: `Its review expired. ${held.reason}` };

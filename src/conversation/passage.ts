@@ -48,7 +48,7 @@ export interface Conversation {
 	/** How long a prompt or call that needs review may wait for a decision. */
 	reviewWaitMs: number;
 	/** Ends such a wait. */
-	signal?: AbortSignal;
+	hasLeft?(): boolean;
 }
 
 /** What every event of a conversation says about its origin. */

@@ -57,6 +57,8 @@ export class Screenings {
 	private readonly bySetting = new LRUCache<string, Remembered>({
 		max: MAX_CONVERSATIONS,
 		maxSize: MAX_CHARACTERS,
+		// A session that never ends starts afresh before it pushes out all others.
+		maxEntrySize: MAX_CHARACTERS / 2,
 		sizeCalculation: ({ size }) => size,
 	});
 

@@ -16,7 +16,7 @@ export async function relayAgentCard(
 	client: ServerResponse,
 	upstream: URL,
 ): Promise<void> {
-	const bytes = await readBody(decompressed(reply), ProxyError.streamCut);
+	const bytes = await readBody(decompressed(reply, reply.headers), ProxyError.streamCut);
 	const card = objectOf(parseJson(bytes.toString()));
 	const { host, 'x-forwarded-proto': scheme } = client.req.headers;
 	const prefix = upstream.pathname.replace(/\/+$/, '');

@@ -19,7 +19,8 @@ export interface Caller {
 
 /** Every credential of a request: an SDK may send a placeholder beside the one that counts. */
 function credentialsOf(headers: IncomingHttpHeaders, url: URL): string[] {
-	const values = [...KEY_HEADERS.map((name) => headers[name]), url.searchParams.get('key')];
+	const values = KEY_HEADERS.map((name) => headers[name]);
+	if (url.search) values.push(url.searchParams.get('key') ?? undefined);
 	return values
 		.filter((value) => typeof value === 'string')
 		.map((value) => SIGV4_KEY_ID.exec(value)?.[1] ?? value.replace(/^bearer\s+/i, '').trim());

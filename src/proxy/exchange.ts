@@ -32,7 +32,6 @@ const UPSTREAM_HEADER = 'x-a2a-firewall-upstream';
 export class Exchange {
 	private readonly url: URL;
 	private readonly path: string;
-	private readonly left = new AbortController();
 	private readonly share: Share;
 	private route: Route;
 	/** Kept for an A2A error, which must name the request that it answers. */
@@ -47,9 +46,6 @@ export class Exchange {
 		this.path = plainPath(this.url);
 		this.route = routeOf(this.path, request.headers, this.url);
 		this.share = services.budget.share();
-		response.on('close', () => {
-			if (!response.writableFinished) this.left.abort();
-		});
 	}
 
 	async run(): Promise<void> {
@@ -69,7 +65,6 @@ export class Exchange {
 			}
 			await relayUntouched(reply, this.response);
 		} catch (error) {
-			this.left.abort();
 			this.refuse(ProxyError.from(error));
 		}
 	}
@@ -110,7 +105,7 @@ export class Exchange {
 				caller,
 				sessionName: this.header(SESSION_HEADER),
 				mask: observe ? undefined : mask,
-				signal: this.left.signal,
+				hasLeft: () => this.response.destroyed,
 			});
 			screening = screened.screening;
 			outgoing.headers['accept-encoding'] = 'identity';
@@ -123,18 +118,14 @@ export class Exchange {
 		}
 
 		if (caller.subject) await upstream.authorize(outgoing, provider);
-		const reply = await upstream.send(outgoing, this.left.signal);
+		const reply = await upstream.send(outgoing, this.response);
 		return { reply, upstream, screening };
 	}
 
 	private async textOf(bytes: Buffer): Promise<string> {
 		const { headers } = this.request;
 		const plain = isCompressed(headers)
-			? await readBody(
-					decompressed({ headers, body: Readable.from(bytes) }),
-					unreadable,
-					this.share.take,
-				)
+			? await readBody(decompressed(Readable.from(bytes), headers), unreadable, this.share.take)
 			: bytes;
 		return plain.toString().trimStart();
 	}

@@ -81,7 +81,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 			const cutOff = setTimeout(() => server.closeAllConnections(), graceMs);
 			await once(server.close(), 'close');
 			clearTimeout(cutOff);
-			await services.upstreams.close();
+			services.upstreams.close();
 		},
 	};
 }

@@ -28,7 +28,7 @@ export interface Screening {
 export async function relayUntouched(reply: UpstreamReply, client: ServerResponse): Promise<void> {
 	const headers = relayedHeaders(reply.headers);
 	if (reply.headers['content-length']) headers['content-length'] = reply.headers['content-length'];
-	await pipeline(reply.body, client.writeHead(reply.statusCode, headers));
+	await pipeline(reply, client.writeHead(reply.statusCode, headers));
 }
 
 export async function relayScreened(
@@ -38,7 +38,7 @@ export async function relayScreened(
 ): Promise<void> {
 	const status = reply.statusCode;
 	const headers = relayedHeaders(reply.headers);
-	const source = decompressed(reply);
+	const source = decompressed(reply, reply.headers);
 	delete headers['content-encoding'];
 
 	const framing = await framingOf(String(headers['content-type']));
@@ -133,6 +133,8 @@ async function relayStream(
 		client.end(observe ? undefined : framing.write(takeReady()));
 	} catch (cause) {
 		const error = cause === source.errored ? ProxyError.streamCut() : ProxyError.from(cause);
+		// What is ready may hold restored values. If they cannot be remembered, it is dropped.
+		await beforeSending().catch(() => {});
 		if (!observe) client.write(framing.write([...takeReady(), provider.error(error)]));
 		// Not every client knows an error frame, but none takes a broken connection for a whole reply.
 		client.write('', () => client.socket?.destroySoon());

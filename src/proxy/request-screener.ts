@@ -20,7 +20,7 @@ export interface ModelRequest extends Route {
 	sessionName?: string;
 	/** Without it, the request is only observed. */
 	mask?: MaskLevel;
-	signal: AbortSignal;
+	hasLeft(): boolean;
 }
 
 /** Screens the bodies of one proxy's requests, each as a turn of its conversation. */
@@ -36,7 +36,16 @@ export class RequestScreener {
 
 	/** Edits the body in place, or throws its refusal. `screening` is for the reply. */
 	async screen(request: ModelRequest): Promise<{ changed: boolean; screening?: Screening }> {
-		const { provider, format, maskOnly = false, body, caller, sessionName, mask, signal } = request;
+		const {
+			provider,
+			format,
+			maskOnly = false,
+			body,
+			caller,
+			sessionName,
+			mask,
+			hasLeft,
+		} = request;
 		const observe = !mask;
 		const problem = !observe && format.unscreenable?.(body);
 		if (problem) throw new ProxyError(400, problem);
@@ -45,7 +54,8 @@ export class RequestScreener {
 		const earlier = continued ? this.continuations.get(caller.scope, continued) : undefined;
 		const editor = new RequestEditor(maskOnly);
 		format.collect(body, editor);
-		const name = sessionName ?? continued;
+		// Texts to embed or count belong to no conversation, and share one session.
+		const name = sessionName ?? continued ?? (maskOnly ? '' : undefined);
 		const { session, replied }: Turn =
 			name === undefined
 				? this.sessions.turnOf(caller, editor.passages)
@@ -60,7 +70,7 @@ export class RequestScreener {
 			mask,
 			observe,
 			reviewWaitMs: this.options.reviewWaitMs,
-			signal,
+			hasLeft,
 		};
 
 		const screened = await this.screener.screen(conversation, editor.passages, earlier?.values);

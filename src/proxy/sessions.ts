@@ -118,11 +118,12 @@ class History {
 		}
 		// Clients also rewrite the system prompt and drop tool results. What was said stays.
 		const last = passages.findLastIndex(({ role }) => role === 'assistant');
-		const asked = last < 0 ? undefined : this.asked(last);
 		for (const start of starts) if (start > last) yield this.whole(start);
-		const reply = passages[last]?.content;
+		if (last < 0) return;
+		const asked = this.asked(last);
+		const reply = passages[last].content;
 		if (typeof reply === 'string') yield markOf(asked + endingOf(reply));
 		for (const start of starts) if (start <= last) yield this.whole(start);
-		if (asked) yield asked;
+		yield asked;
 	}
 }

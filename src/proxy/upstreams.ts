@@ -1,4 +1,12 @@
-import { Pool, type Dispatcher } from 'undici';
+import {
+	Agent,
+	request,
+	type IncomingMessage,
+	type RequestOptions,
+	type ServerResponse,
+} from 'node:http';
+import { Agent as SecureAgent } from 'node:https';
+import { urlToHttpOptions } from 'node:url';
 
 import { KEY_HEADERS, type Caller } from './callers';
 import { BUILT_IN_UPSTREAMS, type ProxyConfig, type UpstreamConfig } from './config';
@@ -17,11 +25,16 @@ export interface Outgoing {
 
 export type Signer = (outgoing: Outgoing) => Promise<void>;
 
-export type UpstreamReply = Pick<Dispatcher.ResponseData, 'statusCode' | 'headers' | 'body'>;
+export type UpstreamReply = IncomingMessage & { statusCode: number };
+
+// Shorter than servers keep an idle connection, so that none closes one as a request sets out.
+const IDLE_MS = 4_000;
+const CONNECT_MS = 10_000;
 
 export class Upstream {
 	readonly base: URL;
-	private readonly pool: Pool;
+	private readonly agent: Agent;
+	private readonly address: RequestOptions;
 	private signer?: Promise<Signer>;
 
 	constructor(
@@ -30,8 +43,10 @@ export class Upstream {
 		private readonly options: { home: string; env: Environment },
 	) {
 		this.base = new URL(config.base_url);
-		// A model may think for long. The client decides how long to wait, and cancels by leaving.
-		this.pool = new Pool(this.base.origin, { headersTimeout: 0, bodyTimeout: 0 });
+		const { protocol, hostname, port } = urlToHttpOptions(this.base);
+		const pooling = { keepAlive: true, timeout: IDLE_MS };
+		this.agent = protocol === 'https:' ? new SecureAgent(pooling) : new Agent(pooling);
+		this.address = { protocol, hostname, port, agent: this.agent };
 	}
 
 	/** A base URL that ends in `/v1`, as providers' manuals give it, does not double the path's. */
@@ -52,7 +67,7 @@ export class Upstream {
 		for (const name of Object.keys(headers)) {
 			if (KEY_HEADERS.includes(name) || name.startsWith('x-amz-')) delete headers[name];
 		}
-		if (url.searchParams.has('key')) url.searchParams.delete('key');
+		if (url.search && url.searchParams.has('key')) url.searchParams.delete('key');
 
 		if (this.config.aws_region || this.config.service_account_file) {
 			this.signer ??= this.loadSigner();
@@ -62,25 +77,33 @@ export class Upstream {
 		if (key) headers[keyHeader ?? 'authorization'] = keyHeader ? key : `Bearer ${key}`;
 	}
 
-	async send(
-		{ url, method, headers, body }: Outgoing,
-		signal: AbortSignal,
-	): Promise<UpstreamReply> {
-		try {
-			const path = url.pathname + url.search;
-			const reply = await this.pool.request({ path, method, headers, body, signal });
-			// A failure is for whoever reads the body, and must not end the process before they do.
-			reply.body.on('error', () => {});
-			return reply;
-		} catch (error) {
-			const { code } = error as NodeJS.ErrnoException;
+	/** A model may think for long. The client decides how long to wait, and cancels by leaving. */
+	send({ url, method, headers, body }: Outgoing, client: ServerResponse): Promise<UpstreamReply> {
+		if (client.destroyed) throw new ProxyError(499, 'The client has left.');
+		// Node.js gives the body of a GET or DELETE no length by itself.
+		if (body) headers['content-length'] = String(body.length);
+		const call = request({ ...this.address, path: url.pathname + url.search, method, headers });
+		const { promise, resolve, reject } = Promise.withResolvers<UpstreamReply>();
+		const fail = ({ code }: { code?: string }): void => {
 			const cause = `The upstream "${this.name}" at ${this.base.host} gave no answer (${code}).`;
-			throw new ProxyError(502, `${cause} Try again, or check its base_url in proxy.json.`);
+			reject(new ProxyError(502, `${cause} Try again, or check its base_url in proxy.json.`));
+			call.destroy();
+		};
+		if (!call.reusedSocket) {
+			const giveUp = setTimeout(() => {
+				if (call.socket?.connecting) fail({ code: 'ETIMEDOUT' });
+			}, CONNECT_MS);
+			call.on('close', () => clearTimeout(giveUp));
 		}
+		// This does nothing once the reply is whole.
+		client.on('close', () => call.destroy());
+		call.on('response', (reply) => resolve(reply as UpstreamReply)).on('error', fail);
+		call.end(body);
+		return promise;
 	}
 
-	close(): Promise<void> {
-		return this.pool.destroy();
+	close(): void {
+		this.agent.destroy();
 	}
 
 	/** An entry that overrides a built-in upstream uses that one's variable, unless it names another. */
@@ -128,8 +151,8 @@ export class Upstreams {
 		);
 	}
 
-	async close(): Promise<void> {
-		for (const upstream of this.byName.values()) await upstream.close();
+	close(): void {
+		for (const upstream of this.byName.values()) upstream.close();
 	}
 
 	/** A default of the operator's own takes all that has no entry, so nothing goes to a cloud unasked. */

@@ -62,6 +62,20 @@ describe('a conversation that grows', () => {
 		expect(judged()).toHaveLength(3);
 	});
 
+	it('does not push out the others, however long it goes on', async () => {
+		const { pass, judged } = await setUp();
+		// What is masked is remembered whole.
+		const long = (turn: number): Passage => ({
+			role: 'data',
+			content: `${turn} ${SECRET}${' '.repeat(3_000_000)}`,
+		});
+		await pass([long(0), ...history]);
+		for (let turn = 1; turn <= 5; turn++) await pass([long(turn)], { session: 'endless' });
+		judged();
+		await pass([long(0), ...history]);
+		expect(judged().length).toBe(1);
+	});
+
 	it('is masked alike on every turn, and after a restart', async () => {
 		const { pass } = await setUp();
 		const opening = [user(`Is ${PASSWORD} a word?`), ...history];

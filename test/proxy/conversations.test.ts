@@ -89,6 +89,28 @@ it('keeps one session for the conversation that a header names', async () => {
 	expect(new Set((await rig.verdicts()).map(({ session }) => session)).size).toBe(1);
 });
 
+it('keeps one session for all the texts that a key embeds', async () => {
+	rig.model.script([{ raw: { status: 200, body: {} } }]);
+	for (const input of ['Hi', 'Other words']) await rig.post('/v1/embeddings', { input });
+	const [first, second] = await rig.verdicts();
+	expect(second.session).toBe(first.session);
+});
+
+it('masks a password that was restored just before its stream broke', async () => {
+	const deliver = (frames, response) =>
+		void response.end(Buffer.concat([...frames.slice(0, -1), Buffer.from('data: {\n\n')]));
+	rig.model.script(({ raw }) => ({ text: `It is ${tokenIn(raw)}.`, deltaSize: 100, deliver }));
+	const broken = await rig.post(
+		'/v1/chat/completions',
+		chat(`DB_PASSWORD=${PASSWORD}`, { stream: true }),
+	);
+	expect(await broken.body.pipeThrough(new TextDecoderStream()).getReader().read()).toMatchObject({
+		value: expect.stringContaining(PASSWORD),
+	});
+	await say([assistant(`It is ${PASSWORD}`), user('Go on')]);
+	expect(rig.model.requests.at(-1).raw).not.toContain(PASSWORD);
+});
+
 it('keeps the session of a conversation whose system prompt tells the time', async () => {
 	await say([system('It is 9:00'), user('Hi')], { calls: [{ name: 'read_mail', args: {} }] });
 	await say([system('It is 9:01'), user('Hi'), ...PLANTED]);

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { brotliCompressSync, gzipSync } from 'node:zlib';
 
 import { BLOCKED, chat, INJECTION, SECRET, tokenIn, useRig } from './support/rig';
@@ -211,9 +212,23 @@ describe('requests', () => {
 		expect((await rig.post('/v1/files', 'some upload')).status).toBe(200);
 		expect(await rig.steps()).toEqual([]);
 	});
+
+	it('gives the body of a DELETE its length in observe mode', async () => {
+		await rig.start({ mode: 'observe' });
+		rig.model.script([OK]);
+		await rig.post('/v1/files', '{"id":1}', { method: 'DELETE' });
+		expect([...rig.model.requests, ...rig.model.reads]).toMatchObject([
+			{ headers: { 'content-length': '8' } },
+		]);
+	});
 });
 
 describe('replies', () => {
+	it('waits for a model that is silent for longer than an idle connection is kept', async () => {
+		rig.model.script(() => sleep(4500, { text: 'At last' }));
+		expect(await (await rig.post(CHAT, chat('Go'))).text()).toContain('At last');
+	}, 15_000);
+
 	it('screens a reply that comes compressed', async () => {
 		const deliver = (frames, response) =>
 			void response.setHeader('content-encoding', 'gzip').end(gzipSync(Buffer.concat(frames)));

@@ -37,7 +37,7 @@ export function isCompressed(headers: Headers): boolean {
 }
 
 /** Undoes the compression that the headers name. */
-export function decompressed({ headers, body }: { headers: Headers; body: Readable }): Readable {
+export function decompressed(body: Readable, headers: Headers): Readable {
 	if (!isCompressed(headers)) return body;
 	const decoder = DECODERS.get(String(headers['content-encoding']).toLowerCase());
 	if (!decoder)
