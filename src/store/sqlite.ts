@@ -14,8 +14,12 @@ import {
 } from 'kysely';
 import { FirewallError } from '../common/errors';
 import type { Backend } from './backend';
+import { Checkpointer } from './checkpointer';
 
 const LOCK_WAIT_MS = 5000;
+// In pages of the log. SQLite's own checkpoint finds little left to do, and lets the log start over.
+const BACKGROUND_CHECKPOINT_AT = 500;
+const OWN_CHECKPOINT_AT = 6000;
 const MAX_CACHED_STATEMENTS = 500;
 
 const ADVICE: [cause: RegExp, advice: string][] = [
@@ -72,15 +76,19 @@ class SqliteDriver implements Driver, DatabaseConnection {
 	private readonly statements = new Map<string, Prepared>();
 	private readonly waiting: (() => void)[] = [];
 	private taken = false;
+	private readonly checkpointer: Checkpointer;
 
-	constructor(private readonly file: string) {}
+	constructor(private readonly file: string) {
+		this.checkpointer = new Checkpointer(file);
+	}
 
 	async init(): Promise<void> {
 		this.database = openFile(this.file);
 		// In WAL mode a commit survives a killed process without waiting for the disk.
 		await whenUnlocked(() =>
 			this.database.exec(
-				'pragma journal_mode = wal; pragma synchronous = normal; pragma secure_delete = fast; pragma cache_size = -16000',
+				`pragma journal_mode = wal; pragma synchronous = normal; pragma wal_autocheckpoint = ${OWN_CHECKPOINT_AT};
+				pragma secure_delete = fast; pragma cache_size = -16000`,
 			),
 		);
 	}
@@ -103,6 +111,8 @@ class SqliteDriver implements Driver, DatabaseConnection {
 
 	async commitTransaction(): Promise<void> {
 		this.prepare('commit').statement.run();
+		const { log, checkpointed } = this.prepare('pragma wal_checkpoint(noop)').statement.get()!;
+		if (Number(log) - Number(checkpointed) > BACKGROUND_CHECKPOINT_AT) this.checkpointer.wake();
 	}
 
 	async rollbackTransaction(): Promise<void> {
@@ -124,6 +134,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
 	}
 
 	async destroy(): Promise<void> {
+		await this.checkpointer.stop();
 		this.database.close();
 	}
 

@@ -2,8 +2,10 @@ import { execFile } from 'node:child_process';
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { until } from '../../scripts/service';
 import { openFirewall } from '../../src';
 import { Firewall } from '../../src/firewall/firewall';
+import { STORE_FILE } from '../../src/firewall/home';
 import { MIGRATIONS } from '../../src/store/migrations';
 import { FORMAT_VERSION } from '../../src/store/store';
 import { judgeOne, newFirewall, temporaryFolder } from '../support/firewall';
@@ -136,4 +138,15 @@ test('content past a limit blocks that event alone', async () => {
 		'bad_request',
 		'allow',
 	]);
+});
+
+test("a busy store's log reaches the main file long before SQLite would move it", async () => {
+	const home = temporaryFolder();
+	const firewall = await newFirewall(undefined, home);
+	const sizeOf = (suffix) => statSync(join(home, STORE_FILE + suffix)).size;
+	await firewall.judge(Array(10_000).fill(PROMPT));
+
+	await until('the main file to grow', () => sizeOf('') > 1_000_000);
+	expect(sizeOf('-wal')).toBeLessThan(6000 * 4096);
+	expect(await firewall.trail.verify()).toMatchObject({ valid: true });
 });
