@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { FirewallError, toFirewallError } from '../common/errors';
 import { nodeVersionProblem } from '../common/node-version';
+import { restartWithBoundedHeap } from './bounded-heap';
 import { addAgents } from './commands/agents';
 import { addAllow } from './commands/allow';
 import { addBackup } from './commands/backup';
@@ -38,6 +39,8 @@ const COMMANDS = [
 	addBackup,
 ];
 
+const LONG_RUNNING = ['serve', 'proxy'];
+
 export async function run(argv: string[]): Promise<void> {
 	// A reader such as `head` may leave early.
 	process.stdout.on('error', (error: NodeJS.ErrnoException) =>
@@ -55,6 +58,9 @@ export async function run(argv: string[]): Promise<void> {
 		)
 		.configureHelp({ showGlobalOptions: true })
 		.showHelpAfterError('Add --help for usage and examples.')
+		.hook('preAction', (_, command) => {
+			if (LONG_RUNNING.includes(command.name())) restartWithBoundedHeap();
+		})
 		.exitOverride();
 	for (const add of COMMANDS) add(program);
 
