@@ -21,6 +21,7 @@ export class GuardedModel extends BaseChatModel {
 	readonly #model: BaseChatModel;
 	readonly #setting: Setting;
 	#binding?: { tools: BindToolsInput[]; options: CallOptions };
+	#boundModel?: ReturnType<NonNullable<BaseChatModel['bindTools']>>;
 
 	constructor(model: BaseChatModel, setting: Setting) {
 		super({ metadata: model.metadata });
@@ -87,7 +88,9 @@ export class GuardedModel extends BaseChatModel {
 		isStreamed: boolean,
 	): AsyncIterable<AIMessageChunk> {
 		const binding = this.#binding;
-		const model = binding ? this.#model.bindTools!(binding.tools, binding.options) : this.#model;
+		const model = binding
+			? (this.#boundModel ??= this.#model.bindTools!(binding.tools, binding.options))
+			: this.#model;
 		// The model would inherit the agent's callbacks, and the agent would act on its unjudged reply.
 		const isolated = { ...options, callbacks: [] };
 		return guardTurn(this.#setting, {

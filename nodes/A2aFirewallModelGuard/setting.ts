@@ -61,10 +61,9 @@ const scopesByRun = new WeakMap<IExecuteData, Map<string, string>>();
 
 function scopeOfRun(context: ISupplyDataFunctions, scopes: Scopes): string {
 	const { executeData: run, node } = engineOf(context);
-	const byNode = scopesByRun.get(run) ?? new Map<string, string>();
-	scopesByRun.set(run, byNode);
-	if (!byNode.has(node.name)) byNode.set(node.name, commonScope(context, scopes));
-	return byNode.get(node.name)!;
+	return scopesByRun
+		.getOrInsert(run, new Map())
+		.getOrInsertComputed(node.name, () => commonScope(context, scopes));
 }
 
 /** n8n never tells a model which item it is called for, so items that differ share the execution's. */

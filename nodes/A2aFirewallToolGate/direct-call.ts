@@ -1,16 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { ISupplyDataFunctions } from 'n8n-workflow';
 import type { Json, JsonObject } from '../../src/common/json';
+import { statusAfterWait } from '../../src/conversation/await-review';
 import { failedVerdict } from '../../src/policy/verdict';
 import { warnOfFailures } from '../shared/fail-closed';
 import { DEFAULT_WAIT_SECONDS } from '../shared/options';
 import { valueReader } from '../shared/parameters';
+import { topmost, type Place } from '../shared/requester';
 import { effectiveArguments } from './arguments';
 import { Gate, refusal, type Call, type Notice, type Ruling } from './gate';
-import { topmost, type Place } from '../shared/requester';
 import type { Route } from './routes';
-
-const POLL_MS = 500;
 
 type Invoke = (args: JsonObject) => Promise<unknown>;
 
@@ -76,13 +74,7 @@ export class DirectCalls {
 		reviewId: string,
 	): Promise<Ruling> {
 		const signal = this.context.getExecutionCancelSignal();
-		const deadline = Date.now() + waitMs;
-		while (Date.now() < deadline && !signal?.aborted) {
-			await sleep(Math.min(POLL_MS, deadline - Date.now()));
-			// A server that restarts meanwhile is no reason to give up.
-			const status = await gate.firewall.reviewStatus(reviewId).catch(() => 'pending');
-			if (status !== 'pending') break;
-		}
+		await statusAfterWait(gate.firewall, reviewId, waitMs, () => signal?.aborted === true);
 		// Releasing also takes a review that nobody waits for out of the queue.
 		const ruling = await gate.release(call, reviewId);
 		signal?.throwIfAborted();

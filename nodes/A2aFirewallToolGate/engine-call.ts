@@ -2,9 +2,10 @@ import type { EngineRequest, IDataObject, IExecuteFunctions, NodeOutput } from '
 import { failedVerdict } from '../../src/policy/verdict';
 import { engineOf } from '../shared/engine';
 import { warnOfFailures } from '../shared/fail-closed';
+import { itemAt, requestFor, topmost, type Request } from '../shared/requester';
+import { resumeUrl } from '../shared/wiring';
 import { notCalledByAgent, readCall, readResults } from './engine-data';
 import { Gate, refusal, withheld, type Call, type Notice, type Ruling } from './gate';
-import { itemAt, requestFor, topmost, type Request } from '../shared/requester';
 
 // The firewall's callback ends a pause. These checks are for a callback that cannot get through.
 const CHECK_EVERY_MS = 60 * 60_000;
@@ -52,8 +53,7 @@ class EngineCall {
 	}
 
 	private async begin(call: Call, gate: Gate): Promise<NodeOutput> {
-		const { resumeUrl } = this.context.getWorkflowDataProxy(0).$execution;
-		const ruling = await gate.judgeCall(call, resumeUrl);
+		const ruling = await gate.judgeCall(call, resumeUrl(this.context));
 		if (!('reviewId' in ruling)) return this.follow(call, ruling);
 		return this.hold({ stage: 'held', call, reviewId: ruling.reviewId, failedChecks: 0 });
 	}

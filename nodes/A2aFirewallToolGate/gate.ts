@@ -1,6 +1,7 @@
 import { NodeHelpers } from 'n8n-workflow';
 import type { FirewallClient } from '../../src/client/client';
 import type { Json, JsonObject } from '../../src/common/json';
+import { SIGN } from '../../src/conversation/notices';
 import { findTokens } from '../../src/detect/token';
 import type { FirewallEvent, MaskLevel } from '../../src/policy/event';
 import { failedVerdict, type Verdict } from '../../src/policy/verdict';
@@ -12,8 +13,6 @@ import { textReader } from '../shared/parameters';
 import { Scopes } from '../shared/scopes';
 import { itemAt, keyOf, type Place } from '../shared/requester';
 import type { Route } from './routes';
-
-const SIGN = '[A2A Firewall]';
 
 export interface Call {
 	route: Route;
@@ -146,9 +145,7 @@ export class Gate {
 
 	private rememberTokens(args: JsonObject): void {
 		const known = this.knownTokens();
-		const added = tokensIn(args);
-		for (const token of known) added.delete(token);
-		for (const token of added) known.push(token);
+		for (const token of tokensIn(args).difference(new Set(known))) known.push(token);
 	}
 }
 

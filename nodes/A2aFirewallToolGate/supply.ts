@@ -16,9 +16,9 @@ import {
 import type { JsonObject } from '../../src/common/json';
 import { engineOf } from '../shared/engine';
 import { gatedMetadata, isModelTool } from '../shared/gated-tools';
+import type { Place } from '../shared/requester';
 import { signatureOf, type ObjectSchema } from './arguments';
 import { DirectCalls } from './direct-call';
-import type { Place } from '../shared/requester';
 import { savedRoutes, type Route } from './routes';
 
 /** Gives the agent a stand-in for each connected tool, with the same name, description and schema. */
@@ -107,8 +107,7 @@ function placeOfAgent(context: ISupplyDataFunctions): Place {
 	const { executeData: run, node } = engineOf(context);
 	const { parentNode } = context as { parentNode?: INode };
 	if (parentNode?.name !== run.node.name) return { run, itemIndex: 0 };
-	const counts = timesAsked.get(run) ?? {};
-	timesAsked.set(run, counts);
+	const counts = timesAsked.getOrInsert(run, {});
 	const earlier = counts[node.id] ?? 0;
 	counts[node.id] = earlier + 1;
 	return { run, itemIndex: earlier % (run.data.main?.[0]?.length || 1) };

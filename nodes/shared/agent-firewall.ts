@@ -18,8 +18,7 @@ const firewalls = new WeakMap<IRunExecutionData, Map<string, AgentFirewall>>();
 export async function agentFirewallOf(context: NodeContext, origin: Place): Promise<AgentFirewall> {
 	const { runExecutionData, node } = engineOf(context);
 	const key = `${keyOf(origin)}\n${node.name}`;
-	const opened = firewalls.get(runExecutionData) ?? new Map<string, AgentFirewall>();
-	firewalls.set(runExecutionData, opened);
+	const opened = firewalls.getOrInsert(runExecutionData, new Map());
 	if (!opened.has(key)) {
 		const credential = await credentialOf(context);
 		const identity = hash('sha256', JSON.stringify(credential));

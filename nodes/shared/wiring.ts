@@ -1,4 +1,4 @@
-import { WAIT_NODE_TYPE, type INode } from 'n8n-workflow';
+import { WAIT_NODE_TYPE, type INode, type IRunExecutionData } from 'n8n-workflow';
 import { engineOf, type NodeContext } from './engine';
 import { savedValue, textReader, type Reader } from './parameters';
 
@@ -23,8 +23,14 @@ export function callbackUrlReader(context: NodeContext): Reader<string | undefin
 	return (itemIndex) => read(itemIndex) ?? url;
 }
 
-function resumeUrl(context: NodeContext, wait: INode | undefined): string {
-	const url: string = context.getWorkflowDataProxy(0).$execution.resumeUrl;
+// n8n builds all of an expression's variables to give this one.
+const resumeUrls = new WeakMap<IRunExecutionData, string>();
+
+export function resumeUrl(context: NodeContext, wait?: INode): string {
+	const url = resumeUrls.getOrInsertComputed(
+		engineOf(context).runExecutionData,
+		() => context.getWorkflowDataProxy(0).$execution.resumeUrl,
+	);
 	const { webhookSuffix = '' } = (wait?.parameters.options ?? {}) as { webhookSuffix?: string };
 	if (!webhookSuffix) return url;
 	const suffix = webhookSuffix.startsWith('=')

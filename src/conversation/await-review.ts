@@ -1,10 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
+import type { FirewallClient } from '../client/client';
+import type { ReviewStatus } from '../firewall/review';
 import type { FirewallEvent } from '../policy/event';
-import { failedVerdict, type Verdict } from '../policy/verdict';
+import type { Verdict } from '../policy/verdict';
 import type { Conversation } from './passage';
 
-const POLL_MS = 250;
+const POLL_MS = 500;
 
 /** Judges events as one batch, and gives a reviewer a bounded time for those that are held. */
 export async function judgeAndWait(
@@ -15,9 +17,7 @@ export async function judgeAndWait(
 	if (!verdicts.some(isHeld)) return verdicts;
 	return Promise.all(
 		verdicts.map((verdict, index) =>
-			isHeld(verdict)
-				? awaitDecision(events[index], verdict, conversation).catch(failedVerdict)
-				: verdict,
+			isHeld(verdict) ? awaitDecision(events[index], verdict, conversation) : verdict,
 		),
 	);
 }
@@ -31,16 +31,27 @@ async function awaitDecision(
 	held: Verdict & { reviewId: string },
 	{ client, reviewWaitMs, hasLeft }: Conversation,
 ): Promise<Verdict> {
-	const deadline = Date.now() + reviewWaitMs;
+	const status = await statusAfterWait(client, held.reviewId, reviewWaitMs, hasLeft);
+	if (status === 'pending') return held;
+	if (status === 'approved' || status === 'rejected') return (await client.judge([event]))[0];
+	return { ...held, decision: 'block', reason: `Its review expired. ${held.reason}` };
+}
+
+/** Waits until a review is settled, the time is up, or the caller has left. Never rejects. */
+export async function statusAfterWait(
+	client: FirewallClient,
+	reviewId: string,
+	waitMs: number,
+	hasLeft?: () => boolean,
+): Promise<ReviewStatus | 'unknown'> {
+	const deadline = Date.now() + waitMs;
 	while (Date.now() < deadline) {
 		await sleep(Math.min(POLL_MS, deadline - Date.now()));
-		const status = await client.reviewStatus(held.reviewId);
+		// A server that restarts meanwhile is no reason to give up.
+		const status = await client.reviewStatus(reviewId).catch(() => 'pending' as const);
 		// An approval must not be used up for a caller that has left.
 		if (hasLeft?.()) break;
-		if (status === 'approved' || status === 'rejected') return (await client.judge([event]))[0];
-		if (status !== 'pending') {
-			return { ...held, decision: 'block', reason: `Its review expired. ${held.reason}` };
-		}
+		if (status !== 'pending') return status;
 	}
-	return held;
+	return 'pending';
 }

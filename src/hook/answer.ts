@@ -1,5 +1,6 @@
 import type { FirewallClient } from '../client/client';
 import { isJsonObject, type Json, type JsonObject } from '../common/json';
+import { SIGN } from '../conversation/notices';
 import type { CallerRule, FirewallEvent } from '../policy/event';
 import type { Verdict } from '../policy/verdict';
 import type { Adapter, HookRequest } from './adapter';
@@ -39,8 +40,7 @@ export async function answer(question: Question, client: FirewallClient): Promis
 			adapter.pass(request.phase)
 		);
 	}
-	if (decision === 'review' && request.canAsk)
-		return adapter.ask!(`[A2A Firewall] ${verdict.reason}`);
+	if (decision === 'review' && request.canAsk) return adapter.ask!(`${SIGN} ${verdict.reason}`);
 	return refuse(adapter, request, `${verdict.reason}${nextStepOf(verdict)}`);
 }
 
@@ -52,8 +52,7 @@ export function refuse(
 ): JsonObject {
 	const phase = request?.phase ?? 'before';
 	return (
-		adapter.deny[phase]?.(`[A2A Firewall] ${OUTCOMES[phase]}. ${reason}`, request) ??
-		adapter.pass(phase)
+		adapter.deny[phase]?.(`${SIGN} ${OUTCOMES[phase]}. ${reason}`, request) ?? adapter.pass(phase)
 	);
 }
 

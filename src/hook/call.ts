@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { connect } from 'node:net';
+import { join } from 'node:path';
 import type { AgentName } from './agents/names';
 import { DEADLINE_MS, identity, readToEnd, socketPathIn } from './channel';
 
@@ -21,6 +23,9 @@ export async function runHookCall(agent: AgentName, home: string): Promise<never
 	if (reply?.endsWith('\n')) {
 		await print(reply);
 	} else {
+		// Compiled code is kept where the rules stop an agent from changing it. Making the home folder,
+		// with its permissions, is left to the firewall.
+		if (existsSync(home)) (await import('node:module')).enableCompileCache(join(home, 'cache'));
 		const responder = new (await import('./respond')).Responder(home);
 		await print(await responder.respond(agent, input));
 		if (socketPath) (await import('./resident')).startResident(home);

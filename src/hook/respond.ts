@@ -40,11 +40,9 @@ export class Responder {
 			return answer({ agent, adapter: ADAPTERS[agent], request, isSecondOpinion }, this.client);
 		};
 
-		let timer: NodeJS.Timeout | undefined;
-		const deadline = new Promise<never>(
-			(_, reject) => (timer = setTimeout(reject, DEADLINE_MS, late)),
-		);
-		const reply = await Promise.race([decide(), deadline]).catch((error: unknown) =>
+		const deadline = Promise.withResolvers<never>();
+		const timer = setTimeout(deadline.reject, DEADLINE_MS, late);
+		const reply = await Promise.race([decide(), deadline.promise]).catch((error: unknown) =>
 			refuse(
 				ADAPTERS[agent],
 				request,

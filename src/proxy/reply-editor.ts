@@ -49,11 +49,9 @@ export class ReplyEditor {
 	/** Restores a piece of the text that `channel` names, and says if all of it is held back. */
 	restorePiece(holder: JsonObject, key: string, channel: Json = 0): 'held' | undefined {
 		const hadText = Boolean(holder[key]);
-		this.edit(holder, key, (piece) => {
-			const restorer = this.restorers.get(channel) ?? this.reply.textRestorer();
-			this.restorers.set(channel, restorer);
-			return restorer.push(piece);
-		});
+		this.edit(holder, key, (piece) =>
+			this.restorers.getOrInsertComputed(channel, () => this.reply.textRestorer()).push(piece),
+		);
 		return hadText && !holder[key] ? 'held' : undefined;
 	}
 

@@ -276,6 +276,16 @@ describe('review', () => {
 		expect(await judging).toMatchObject([{ refusal: expect.stringContaining('Offer a voucher') }]);
 	});
 
+	it('goes on waiting when the firewall cannot be asked for a moment', async () => {
+		const { client, pass, decide } = await setUp(REVIEW_POLICY, { reviewWaitMs: 20_000 });
+		const { reply } = await pass([user('Refund it')]);
+		jest.spyOn(client, 'reviewStatus').mockImplementationOnce(async () => {
+			await decide('approve');
+			throw new Error('The server is restarting.');
+		});
+		expect(await reply.judgeCalls([proposed])).toMatchObject([{ allowed: true }]);
+	});
+
 	it('lets an approved prompt through for the rest of its conversation', async () => {
 		const policy =
 			'rules: [{ id: legal, on: [prompt], when: text.contains("lawsuit"), action: review }]';

@@ -197,7 +197,7 @@ describe('the client', () => {
 		request.destroy();
 		await sleep(50);
 		await rig.firewall.reviews.decide(id, { decision: 'approve', reviewer: 'Noor' });
-		await sleep(500);
+		await sleep(1000);
 		const heard = await SDKS['OpenAI Chat Completions']({
 			...rig.access,
 			streamed: true,

@@ -172,9 +172,7 @@ class ChatReply implements ReplyFilter {
 	}
 
 	private stateOf(index: Json): ChoiceState {
-		const state = this.choices.get(index) ?? { held: [], released: 0, hasRole: false };
-		this.choices.set(index, state);
-		return state;
+		return this.choices.getOrInsert(index, { held: [], released: 0, hasRole: false });
 	}
 }
 

@@ -1,26 +1,25 @@
 import { isJsonObject, type Json, type JsonObject } from '../../common/json';
 
-const LONG_NUMBER = /\d{16}/;
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const isLong = (value: unknown): value is number =>
+	typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 
 /** Writes an edited value, with the digits of `original` for ids too long for a JavaScript number. */
 export function rewriteJson(value: Json, original: string): string {
-	const text = JSON.stringify(value);
-	if (!hasLongNumber(value)) return text;
-	const spellings = new Map<string, string[]>();
-	for (const [literal] of original.matchAll(STRING_OR_NUMBER)) {
-		if (literal.startsWith('"') || !LONG_NUMBER.test(literal)) continue;
-		const rounded = String(Number(literal));
-		if (!spellings.has(rounded)) spellings.set(rounded, []);
-		spellings.get(rounded)?.push(literal);
-	}
-	if (!spellings.size) return text;
-	return text.replace(STRING_OR_NUMBER, (literal) => spellings.get(literal)?.shift() ?? literal);
+	if (!hasLongNumber(value)) return JSON.stringify(value);
+	const spellings = new Map<number, string[]>();
+	JSON.parse(original, (_key, leaf: unknown, { source }: { source?: string }) => {
+		if (isLong(leaf)) spellings.getOrInsert(leaf, []).push(source!);
+	});
+	for (const alike of spellings.values()) alike.reverse();
+	return JSON.stringify(value, (_key, leaf) => {
+		const spelling = spellings.get(leaf)?.pop();
+		return spelling ? JSON.rawJSON(spelling) : leaf;
+	});
 }
 
 function hasLongNumber(value: Json): boolean {
-	if (typeof value === 'number') return Math.abs(value) > Number.MAX_SAFE_INTEGER;
-	return typeof value === 'object' && value !== null && Object.values(value).some(hasLongNumber);
+	if (typeof value !== 'object' || value === null) return isLong(value);
+	return Object.values(value).some(hasLongNumber);
 }
 
 /** Call it before editing the value. The result gives the original text unless the value changed. */

@@ -126,7 +126,6 @@ export const chat = (content: string, more: object = {}) => ({
 
 /** A promise, and the function that fulfils it. */
 export function gate() {
-	let open: () => void;
-	const opened = new Promise<void>((resolve) => (open = resolve));
+	const { resolve: open, promise: opened } = Promise.withResolvers<void>();
 	return { open, opened };
 }
