@@ -1,21 +1,15 @@
 import type { Json } from '../common/json';
+import { finish } from '../common/work';
+import { ContentTree } from '../detect/content-tree';
 
-/**
- * Rewrites every string, number and key, and gives back the same object where nothing changed.
- * `ContentTree` leaves out plain keys, where no detector looks but a known name may stand.
- */
+/** Rewrites every string, number and key, and gives back the same value where nothing changed. */
 export function mapLeaves(value: Json, map: (leaf: string | number) => string | number): Json {
-	if (typeof value === 'string' || typeof value === 'number') return map(value);
-	if (typeof value !== 'object' || value === null) return value;
-	if (Array.isArray(value)) {
-		const items = value.map((item) => mapLeaves(item, map));
-		return items.some((item, index) => item !== value[index]) ? items : value;
+	if (typeof value === 'string') return map(value);
+	const tree = finish(new ContentTree({ args: value }, { everyLeaf: true }).read());
+	for (const leaf of tree.leaves) {
+		const original = leaf.form === 'number' ? Number(leaf.text) : leaf.text;
+		const mapped = map(original);
+		if (mapped !== original) tree.set(leaf, mapped);
 	}
-	let changed = false;
-	const entries = Object.entries(value).map(([key, field]) => {
-		const entry = [String(map(key)), mapLeaves(field, map)] as const;
-		changed ||= entry[0] !== key || entry[1] !== field;
-		return entry;
-	});
-	return changed ? Object.fromEntries(entries) : value;
+	return tree.result().args as Json;
 }

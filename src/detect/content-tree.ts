@@ -49,6 +49,13 @@ export interface Leaf extends Place, Marks {
 	parentField?: string;
 }
 
+interface Fields {
+	only?: FieldMatcher;
+	always?: FieldMatcher;
+	/** Also plain keys and short numbers, where no detector looks but a known value may stand. */
+	everyLeaf?: boolean;
+}
+
 /** The strings, numbers and keys of some content, and a way to change them in a copy. */
 export class ContentTree {
 	readonly leaves: Leaf[] = [];
@@ -61,7 +68,7 @@ export class ContentTree {
 
 	constructor(
 		{ text, args, carried }: Content,
-		private readonly fields: { only?: FieldMatcher; always?: FieldMatcher } = {},
+		private readonly fields: Fields = {},
 	) {
 		this.root = { key: '', value: { text, args, carried }, depth: 0, judged: true, chosen: true };
 	}
@@ -116,7 +123,7 @@ export class ContentTree {
 		let { chosen, always } = inherited;
 		if (named) {
 			this.bytes += key.length + 3;
-			if (!PLAIN_KEY.test(key)) {
+			if (this.fields.everyLeaf || !PLAIN_KEY.test(key)) {
 				this.leaves.push({
 					parent,
 					key,
@@ -152,7 +159,8 @@ export class ContentTree {
 			const text = String(value);
 			this.bytes += text.length + 1;
 			// Too few digits mean something only beside a field name, such as a PIN's.
-			if (always || (Number.isInteger(value) && text.length >= (named ? 3 : 7))) {
+			const mayMatter = Number.isInteger(value) && text.length >= (named ? 3 : 7);
+			if (always || mayMatter || this.fields.everyLeaf) {
 				this.leaves.push({
 					parent,
 					key,

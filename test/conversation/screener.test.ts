@@ -207,6 +207,17 @@ describe('values', () => {
 		expect(JSON.stringify(await firewall.trail.list())).not.toContain(PASSWORD);
 	});
 
+	it('are masked and restored as keys, and lose no field beside them', async () => {
+		const { pass } = await setUp();
+		const { contents, reply } = await pass([
+			user('DB_PASSWORD=plum_tree_Kq'),
+			result({ plum_tree_Kq: 1 }),
+		]);
+		const [token] = reply.values.keys();
+		expect(contents[1]).toEqual({ [token]: 1 });
+		expect(Object.values(reply.restoreArgs({ [token]: 1, plum_tree_Kq: 2 }))).toEqual([1, 2]);
+	});
+
 	it('come back as numbers in arguments, and escaped in structured output', async () => {
 		const { pass } = await setUp();
 		const key = `-----BEGIN PRIVATE KEY-----\n${'TUlJRXZRSUJBREFO'.repeat(4)}\n-----END PRIVATE KEY-----`;
