@@ -1,9 +1,9 @@
 import type { ServerResponse } from 'node:http';
 
 import { parseJson } from '../common/json';
-import { ProxyError } from './proxy-error';
+import { readBody } from '../common/read-body';
 import type { UpstreamReply } from './upstreams';
-import { decompressed, readBody } from './wire/http';
+import { decompressed, REPLY_BODY } from './wire/http';
 import { objectOf, objectsOf, stringOf } from './wire/json';
 
 export function isAgentCard(path: string): boolean {
@@ -16,7 +16,7 @@ export async function relayAgentCard(
 	client: ServerResponse,
 	upstream: URL,
 ): Promise<void> {
-	const bytes = await readBody(decompressed(reply, reply.headers), ProxyError.streamCut);
+	const bytes = await readBody(decompressed(reply, reply.headers), REPLY_BODY);
 	const card = objectOf(parseJson(bytes.toString()));
 	const { host, 'x-forwarded-proto': scheme } = client.req.headers;
 	const prefix = upstream.pathname.replace(/\/+$/, '');

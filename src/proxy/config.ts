@@ -7,6 +7,8 @@ import { FirewallError } from '../common/errors';
 import { parseJson } from '../common/json';
 
 const name = z.string().trim().min(1);
+// Else an entry named "OpenAI" would be passed over for the built-in one.
+const upstreamName = name.toLowerCase();
 
 const upstreamSchema = z.strictObject({
 	base_url: name.refine(
@@ -23,9 +25,11 @@ const upstreamSchema = z.strictObject({
 });
 
 const configSchema = z.strictObject({
-	default_upstream: name.optional(),
-	upstreams: z.record(name, upstreamSchema).default({}),
-	keys: z.record(name, z.strictObject({ subject: name, upstream: name.optional() })).default({}),
+	default_upstream: upstreamName.optional(),
+	upstreams: z.record(upstreamName, upstreamSchema).default({}),
+	keys: z
+		.record(name, z.strictObject({ subject: name, upstream: upstreamName.optional() }))
+		.default({}),
 	review_wait_seconds: z.number().min(0).max(3600).default(30),
 });
 

@@ -1,10 +1,11 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { Readable } from 'node:stream';
 
+import type { BodyBudget, Share } from '../common/body-budget';
 import { isJsonObject, parseJson, type JsonObject } from '../common/json';
+import { readBody } from '../common/read-body';
 import type { MaskLevel } from '../policy/event';
 import { isAgentCard, relayAgentCard } from './agent-card';
-import type { BodyBudget, Share } from './body-budget';
 import type { Caller, Callers } from './callers';
 import { a2a, isA2aRequest } from './formats/a2a';
 import { PROVIDERS } from './providers';
@@ -13,7 +14,7 @@ import { relayScreened, relayUntouched, type Screening } from './relay-reply';
 import type { RequestScreener } from './request-screener';
 import { plainPath, readsStoredOutput, routeOf, type Route } from './routes';
 import type { Outgoing, Upstream, UpstreamReply, Upstreams } from './upstreams';
-import { decompressed, isCompressed, readBody, relayedHeaders } from './wire/http';
+import { decompressed, isCompressed, relayedHeaders, REQUEST_BODY } from './wire/http';
 import { rewriteJson } from './wire/json';
 
 /** What all exchanges of one proxy share. */
@@ -32,7 +33,6 @@ const UPSTREAM_HEADER = 'x-a2a-firewall-upstream';
 export class Exchange {
 	private readonly url: URL;
 	private readonly path: string;
-	private readonly share: Share;
 	private route: Route;
 	/** Kept for an A2A error, which must name the request that it answers. */
 	private rpcId?: JsonObject;
@@ -45,15 +45,12 @@ export class Exchange {
 		this.url = new URL(`http://proxy/${(request.url ?? '').replace(/^\/+/, '')}`);
 		this.path = plainPath(this.url);
 		this.route = routeOf(this.path, request.headers, this.url);
-		this.share = services.budget.share();
 	}
 
 	async run(): Promise<void> {
 		try {
 			const { observe, mask } = await this.services.settings();
-			const { reply, upstream, screening } = await this.forward(observe, mask).finally(
-				this.share.release,
-			);
+			const { reply, upstream, screening } = await this.forward(observe, mask);
 			const status = reply.statusCode;
 			if (screening && status < 300) return await relayScreened(reply, this.response, screening);
 			if (status >= 300 && status < 400 && reply.headers.location && !observe) {
@@ -77,8 +74,9 @@ export class Exchange {
 		const { request, services } = this;
 		const caller = await services.callers.identify(request.headers, this.url);
 		if (/\/\.\.(\/|$)/.test(this.path)) throw new ProxyError(400, 'The path must not hold "..".');
-		const bytes = await readBody(request, unreadable, this.share.take);
-		const text = await this.textOf(bytes).catch((error: unknown) => {
+		using share = services.budget.share();
+		const bytes = await readBody(request, REQUEST_BODY, share);
+		const text = await this.textOf(bytes, share).catch((error: unknown) => {
 			if (observe && ProxyError.from(error).status !== 503) return '';
 			throw error;
 		});
@@ -89,7 +87,11 @@ export class Exchange {
 		}
 
 		const { format, provider } = this.route;
-		const upstream = services.upstreams.choose(caller, provider, this.header(UPSTREAM_HEADER));
+		const upstream = services.upstreams.choose(
+			caller,
+			provider,
+			this.header(UPSTREAM_HEADER)?.toLowerCase(),
+		);
 		const outgoing: Outgoing = {
 			method: request.method ?? 'GET',
 			url: upstream.urlOf(this.url),
@@ -122,17 +124,17 @@ export class Exchange {
 		return { reply, upstream, screening };
 	}
 
-	private async textOf(bytes: Buffer): Promise<string> {
+	private async textOf(bytes: Buffer, share: Share): Promise<string> {
 		const { headers } = this.request;
 		const plain = isCompressed(headers)
-			? await readBody(decompressed(Readable.from(bytes), headers), unreadable, this.share.take)
+			? await readBody(decompressed(Readable.from(bytes), headers), REQUEST_BODY, share)
 			: bytes;
 		return plain.toString().trimStart();
 	}
 
 	private refuseUnscreened(hasBody: boolean, { subject }: Caller): void {
 		const { method = '', headers } = this.request;
-		if (hasBody && this.route.format && method === 'POST') throw unreadable();
+		if (hasBody && this.route.format && method === 'POST') throw REQUEST_BODY.broken();
 		if (headers.upgrade?.toLowerCase() === 'websocket') {
 			throw new ProxyError(403, 'A WebSocket cannot be screened. Use HTTP.');
 		}
@@ -160,8 +162,4 @@ export class Exchange {
 		});
 		this.response.end(JSON.stringify(provider.error(error, this.rpcId).data));
 	}
-}
-
-function unreadable(): ProxyError {
-	return new ProxyError(400, "The request's body is not a JSON object, so it cannot be screened.");
 }

@@ -5,12 +5,12 @@ import type { AddressInfo } from 'node:net';
 import { localClient } from '../client/local';
 import { FirewallError } from '../common/errors';
 import type { Firewall } from '../firewall/firewall';
-import { BodyBudget } from './body-budget';
 import { Callers } from './callers';
 import type { ProxyConfig } from './config';
 import { Exchange, type Services } from './exchange';
 import { RequestScreener } from './request-screener';
 import { Upstreams, type Environment } from './upstreams';
+import { newBodyBudget } from './wire/http';
 
 export type ProxyMode = 'enforce' | 'observe';
 
@@ -48,7 +48,7 @@ export async function startProxy(options: ProxyOptions): Promise<RunningProxy> {
 		}),
 		callers: new Callers(config, firewall),
 		upstreams: new Upstreams(config, options),
-		budget: new BodyBudget(),
+		budget: newBodyBudget(),
 		async settings() {
 			const { mode, pausedUntil, mask } = await firewall.policies.current();
 			const observe = options.mode === 'observe' || mode === 'observe' || Boolean(pausedUntil);

@@ -3,13 +3,14 @@ import type { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 
 import { isJsonObject, parseJson, type Json } from '../common/json';
+import { readBody } from '../common/read-body';
 import type { ReplyFilter } from './formats/format';
 import type { Provider } from './providers';
 import { ProxyError } from './proxy-error';
 import type { ReplyEditor } from './reply-editor';
 import type { UpstreamReply } from './upstreams';
 import { framingOf, serverSentEvents, type Frame, type Framing } from './wire/framing';
-import { decompressed, MAX_BODY_BYTES, readBody, relayedHeaders, tooLarge } from './wire/http';
+import { decompressed, relayedHeaders, REPLY_BODY } from './wire/http';
 import { objectOf, rewriteJson, textAfterEdits } from './wire/json';
 
 const KEEP_ALIVE_MS = 5_000;
@@ -46,7 +47,7 @@ export async function relayScreened(
 		client.writeHead(status, headers).flushHeaders();
 		await relayStream(source, client, framing, screening);
 	} else {
-		const body = await screenWhole(await readBody(source, ProxyError.streamCut), screening);
+		const body = await screenWhole(await readBody(source, REPLY_BODY), screening);
 		await screening.beforeSending();
 		headers['content-length'] = String(body.length);
 		client.writeHead(status, headers).end(body);
@@ -122,7 +123,7 @@ async function relayStream(
 
 	try {
 		for await (const chunk of source as AsyncIterable<Buffer>) {
-			if ((heldBytes += chunk.length) > MAX_BODY_BYTES) throw tooLarge();
+			if ((heldBytes += chunk.length) > REPLY_BODY.maxBytes) throw REPLY_BODY.tooLarge();
 			await take(reader.read(chunk));
 			const output = ready.length ? framing.write(takeReady()) : '';
 			if (observe || output) await send(client, observe ? chunk : output);

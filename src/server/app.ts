@@ -6,7 +6,7 @@ import type { Firewall } from '../firewall/firewall';
 import { Identities } from '../firewall/identities';
 import type { KeyInfo } from '../firewall/keys';
 import { bearerKeyOf, checkAccess } from './access';
-import { parseBody, readText } from './body';
+import { newBodyBudget, parseBody, readText } from './body';
 import { createDashboard } from './dashboard';
 import { errorResponse, jsonResponse } from './errors';
 import { Metrics } from './metrics';
@@ -33,6 +33,7 @@ export interface AppOptions {
 export function createApp(firewall: Firewall, { rateLimit, onFault }: AppOptions): Hono<Env> {
 	const metrics = new Metrics(firewall);
 	const limit = new RateLimit(rateLimit);
+	const budget = newBodyBudget();
 	const services: Services = {
 		firewall,
 		identities: new Identities(firewall.core),
@@ -61,8 +62,9 @@ export function createApp(firewall: Firewall, { rateLimit, onFault }: AppOptions
 		const key = healthRoutes.includes(route) ? undefined : await admit(incoming);
 		checkAccess(firewall, headers, key, route.access);
 
-		const text = route.body ? await readText(incoming) : '';
-		return route.handle(
+		using share = budget.share();
+		const text = route.body ? await readText(incoming, share) : '';
+		return await route.handle(
 			{
 				body: route.body && parseBody(text, route.body),
 				text,

@@ -38,12 +38,9 @@ export class InvalidField extends FirewallError {
 export class RateLimited extends FirewallError {
 	constructor(
 		readonly retryAfterSeconds: number,
-		perMinute: number,
+		message: string,
 	) {
-		super(
-			'rate_limited',
-			`More than ${perMinute} requests a minute were made. Send fewer, or raise --rate-limit on the server.`,
-		);
+		super('rate_limited', message);
 	}
 }
 

@@ -16,7 +16,10 @@ export class RateLimit {
 		const now = performance.now();
 		const owedMs = Math.max((this.restedAt.get(caller) ?? 0) - now, 0) + MINUTE_MS / this.perMinute;
 		if (owedMs > MINUTE_MS)
-			throw new RateLimited(Math.ceil((owedMs - MINUTE_MS) / 1000), this.perMinute);
+			throw new RateLimited(
+				Math.ceil((owedMs - MINUTE_MS) / 1000),
+				`More than ${this.perMinute} requests a minute were made. Send fewer, or raise --rate-limit on the server.`,
+			);
 		this.restedAt.set(caller, now + owedMs);
 	}
 }

@@ -92,11 +92,11 @@ describe('with virtual keys', () => {
 		await rig.start({
 			config: {
 				keys,
-				default_upstream: 'three',
-				upstreams: { one: at('1'), two: at('2'), three: at('3') },
+				default_upstream: 'THREE',
+				upstreams: { One: at('1'), two: at('2'), three: at('3') },
 			},
 		});
-		const two = { 'x-a2a-firewall-upstream': 'two' };
+		const two = { 'x-a2a-firewall-upstream': 'Two' };
 		for (const init of [as('bound', two), as('free', two), as('free')])
 			await rig.post(CHAT, chat('Hi'), init);
 		expect(rig.model.requests.map(({ path }) => path)).toEqual(

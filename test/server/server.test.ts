@@ -104,6 +104,23 @@ describe('requests', () => {
 		},
 	);
 
+	test('large bodies are refused while others are in hand, and small ones go on', async () => {
+		const padded = JSON.stringify({ events: [HELLO] }).padEnd(50 << 20);
+		const headers = { authorization: `Bearer ${server.key}` };
+		const unfinished = request(`${server.url}/v1/batch`, { method: 'POST', headers });
+		await new Promise((resolve) => unfinished.write(padded.padEnd(63 << 20), resolve));
+
+		const refused = await server.call('/v1/batch', padded);
+		expect([refused.status, refused.headers.get('retry-after'), refused.text]).toEqual([
+			429,
+			'1',
+			expect.stringContaining('at once'),
+		]);
+		expect((await server.call('/v1/batch', { events: [HELLO] })).status).toBe(200);
+		await once(unfinished.end(), 'response');
+		expect((await server.call('/v1/batch', padded)).status).toBe(200);
+	});
+
 	test('the rate is limited for each key, with Retry-After, and probes are not', async () => {
 		const limited = await newServer({ rateLimit: 3 });
 		const replies = [];

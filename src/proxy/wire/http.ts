@@ -1,12 +1,14 @@
 import { pipeline, type Readable, type Transform } from 'node:stream';
 import { createBrotliDecompress, createUnzip } from 'node:zlib';
 
+import { BodyBudget } from '../../common/body-budget';
+import type { BodyRules } from '../../common/read-body';
 import { ProxyError } from '../proxy-error';
 
 export type Headers = Record<string, string | string[] | undefined>;
 
 // Above what any provider takes, images and documents included.
-export const MAX_BODY_BYTES = 100 * 1024 * 1024;
+const MAX_BODY_BYTES = 100 * 1024 * 1024;
 
 const OF_ONE_CONNECTION = new Set([
 	...['connection', 'keep-alive', 'proxy-connection', 'proxy-authorization', 'proxy-authenticate'],
@@ -46,34 +48,18 @@ export function decompressed(body: Readable, headers: Headers): Readable {
 	return pipeline(body, decoder(), () => {});
 }
 
-export function tooLarge(): ProxyError {
-	return new ProxyError(413, 'The message is larger than 100 MB. Send less at a time.');
-}
+export const REQUEST_BODY: BodyRules = {
+	maxBytes: MAX_BODY_BYTES,
+	tooLarge: () => new ProxyError(413, 'The message is larger than 100 MB. Send less at a time.'),
+	broken: () =>
+		new ProxyError(400, "The request's body is not a JSON object, so it cannot be screened."),
+};
 
-/** Events, as an async iterator would cost more than the rest of a small request. */
-export function readBody(
-	source: Readable,
-	broken: () => ProxyError,
-	take?: (bytes: number) => void,
-): Promise<Buffer> {
-	return new Promise((resolve, reject) => {
-		if (source.destroyed) return reject(broken());
-		const chunks: Buffer[] = [];
-		let length = 0;
-		source.on('data', function collect(chunk: Buffer) {
-			try {
-				if ((length += chunk.length) > MAX_BODY_BYTES) throw tooLarge();
-				take?.(chunk.length);
-				chunks.push(chunk);
-			} catch (error) {
-				chunks.length = 0;
-				source.off('data', collect).pause();
-				reject(error);
-			}
-		});
-		source.on('end', () =>
-			resolve(chunks.length === 1 ? chunks.pop()! : Buffer.concat(chunks.splice(0))),
-		);
-		source.on('error', () => reject(broken()));
-	});
+export const REPLY_BODY: BodyRules = { ...REQUEST_BODY, broken: ProxyError.streamCut };
+
+export function newBodyBudget(): BodyBudget {
+	return new BodyBudget(
+		MAX_BODY_BYTES,
+		() => new ProxyError(503, 'The proxy holds too many large messages at once. Try again.'),
+	);
 }
