@@ -4,6 +4,7 @@ import { Screener, type Conversation } from '../conversation';
 import type { MaskLevel } from '../policy/event';
 import type { Caller } from './callers';
 import { Continuations } from './continuations';
+import { Digests } from './digests';
 import type { Format } from './formats/format';
 import { ProxyError } from './proxy-error';
 import type { Screening } from './relay-reply';
@@ -26,6 +27,7 @@ export interface ModelRequest extends Route {
 /** Screens the bodies of one proxy's requests, each as a turn of its conversation. */
 export class RequestScreener {
 	private readonly screener = new Screener();
+	private readonly digests = new Digests();
 	private readonly sessions = new Sessions();
 	private readonly continuations = new Continuations();
 
@@ -54,6 +56,7 @@ export class RequestScreener {
 		const earlier = continued ? this.continuations.get(caller.scope, continued) : undefined;
 		const editor = new RequestEditor(maskOnly);
 		format.collect(body, editor);
+		this.digests.recall(caller.scope, editor.passages);
 		// Texts to embed or count belong to no conversation, and share one session.
 		const name = sessionName ?? continued ?? (maskOnly ? '' : undefined);
 		const { session, replied }: Turn =

@@ -89,6 +89,24 @@ it('keeps one session for the conversation that a header names', async () => {
 	expect(new Set((await rig.verdicts()).map(({ session }) => session)).size).toBe(1);
 });
 
+it('judges only what is new or changed in a long conversation', async () => {
+	const history = Array.from({ length: 20 }, (_, at) => (at % 2 ? assistant : user)(`Part ${at}`));
+	const judged = async (messages: object[]) => {
+		const before = (await rig.verdicts()).length;
+		const headers = { 'x-a2a-firewall-session': 'a' };
+		await rig.post('/v1/chat/completions', { messages: [...messages, user('Go')] }, { headers });
+		return (await rig.steps()).slice(before);
+	};
+	rig.model.script([{ text: 'Hello' }]);
+	expect(await judged(history)).toHaveLength(21);
+	expect(await judged(history)).toEqual(['prompt allow']);
+	expect(await judged(history.with(3, assistant('Part X')).with(5, user('Part 5')))).toEqual([
+		'model_output allow',
+		'prompt allow',
+		'prompt allow',
+	]);
+});
+
 it('keeps one session for all the texts that a key embeds', async () => {
 	rig.model.script([{ raw: { status: 200, body: {} } }]);
 	for (const input of ['Hi', 'Other words']) await rig.post('/v1/embeddings', { input });
