@@ -1,5 +1,5 @@
 /** `share` runs from 0 to 1. */
-export function percentile(samples: number[], share: number): number {
+function percentile(samples: number[], share: number): number {
 	const sorted = samples.toSorted((a, b) => a - b);
 	const place = (sorted.length - 1) * share;
 	const below = Math.floor(place);

@@ -3,7 +3,7 @@ import { FirewallError } from '../common/errors';
 import type { KeyRow } from '../store/tables';
 import { changeSettings, type Core } from './core';
 
-export const KEY_PREFIXES = { workspace: 'ws_', agent: 'agt_', proxy: 'pk_' } as const;
+const KEY_PREFIXES = { workspace: 'ws_', agent: 'agt_', proxy: 'pk_' } as const;
 
 export type KeyRole = keyof typeof KEY_PREFIXES;
 

@@ -1,9 +1,8 @@
 import { FirewallError } from '../common/errors';
+import { DAY_MS } from '../common/time';
 import type { Policy } from '../policy/policy';
 import { changeSettings, type Core } from './core';
 import type { StoredPolicy } from './settings';
-
-const PAUSE_MS = 24 * 3_600_000;
 
 export interface PolicyVersion {
 	/** 0 until a policy is applied. */
@@ -72,7 +71,7 @@ export class Policies {
 	}
 
 	/** Drops to observe mode, and gives the time at which that ends. */
-	async pause(by: string, forMs = PAUSE_MS): Promise<number> {
+	async pause(by: string, forMs = DAY_MS): Promise<number> {
 		const until = Date.now() + Math.round(forMs);
 		await this.setPause(by, until, 'paused', `Paused until ${new Date(until).toISOString()}.`);
 		return until;

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { sql, type RawBuilder } from 'kysely';
+import { DAY_MS } from '../common/time';
 import type { Tables } from '../store/tables';
 import { purgeTokens } from './vault/vault';
 import type { Workspace } from './workspace';
 
-const DAY_MS = 86_400_000;
 const SAMPLE_DAYS = 7;
 const KEPT_SAMPLES = 1000;
 const SETTLED_DAYS = 30;

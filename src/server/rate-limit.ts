@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
+import { MINUTE_MS } from '../common/time';
 import { RateLimited } from './errors';
 
-const MINUTE_MS = 60_000;
 const MAX_CALLERS = 10_000;
 
 /** Each caller may use a minute's requests at once, and gets them back evenly. */

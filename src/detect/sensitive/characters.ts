@@ -53,7 +53,7 @@ export function codesOf(text: string): Uint16Array {
 }
 
 /** The UTF-16 code unit at `index`; 0 outside the text. */
-export function codeAt(text: string, index: number): number {
+function codeAt(text: string, index: number): number {
 	if (text !== textInHand) return text.charCodeAt(index) || 0;
 	return index < 0 || index >= lengthInHand ? 0 : codes[index];
 }

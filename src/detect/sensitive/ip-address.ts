@@ -7,9 +7,9 @@ const IPV4 = new RegExp(String.raw`(?:${OCTET}\.){3}${OCTET}(?![A-Za-z\d]|\.\d)`
 /** Loopback, unspecified, link-local, multicast, masks and public resolvers point at nobody. */
 const NOBODY = /^(?:0\.|127\.|169\.254\.|22[45]\.0\.|255\.|8\.8\.[48]\.[48]$|1\.1\.1\.1$)/;
 const NOBODY_IN_V6 = /^[0:]+1?$|^fd00:ec2::/i;
-const LIKE_A_VERSION = /^\d\.\d\d?\.\d\d?\.\d\d?$|^\d+\.\d\.0\.0$/;
+const LIKE_A_VERSION = /^\d\.\d\d?\.\d\d?\.\d\d?$|^\d+\.\d\.0\.0$|^(?:1[1-9]|2\d)(?:\.\d){3}$/;
 const PRODUCT_OR_PIN = /(?<=[A-Za-z][/-]|[=<>~^]=)/y;
-const PRODUCT_TOKEN = /(?<=\b[A-Z][a-z]{2,20}\/)/y;
+const AFTER_PRODUCT_OR_SECTION_SIGN = /(?<=\b[A-Z][a-z]{2,20}\/|§ ?)/y;
 const RELEASE_OR_SECTION = /-(?:alpha|beta|rc|dev|SNAPSHOT)|\]\([^\s)]{0,200}#/y;
 const IPV6 = /[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}(?:(?:\.\d{1,3}){3})?(?![\w(]|:[\da-f:])/iy;
 
@@ -21,7 +21,7 @@ export function findIpv4(scan: Scan, start: number): number {
 	if (NOBODY.test(value)) return end;
 	const context = contextAt(scan, start);
 	const isVersion =
-		matchEnd(PRODUCT_TOKEN, scan.text, start) >= 0 ||
+		matchEnd(AFTER_PRODUCT_OR_SECTION_SIGN, scan.text, start) >= 0 ||
 		matchEnd(RELEASE_OR_SECTION, scan.text, end) >= 0 ||
 		(context?.label === 'version' && context.direct) ||
 		(context?.label !== 'ip_address' && LIKE_A_VERSION.test(value)) ||

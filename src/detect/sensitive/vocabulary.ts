@@ -71,7 +71,7 @@ export const VOCABULARY = {
 			nascimento nascido nascida geboortedatum urodzenia urodzony urodzonym urodzonego urodzona urodzonej urodzoną ur рождения 出生 生年月日`,
 	ip_address: 'ip ips ipv ip_address ip_addr remote_addr remote_address',
 	version: `version versions ver v release released build firmware rev revision section chapter
-			clause paragraph oid upgrade_to upgraded_to update_to updated_to assembly kernel patch`,
+			clause paragraph requirement annex appendix abschnitt oid upgrade_to upgraded_to update_to updated_to assembly kernel patch`,
 	reference: `order orders invoice ticket sku ref reference tracking serial isbn issn ean upc gtin
 			imei transaction txn confirmation booking reservation case part item product model batch lot
 			po shipment receipt timestamp time created updated created_at updated_at amount total price

@@ -1,10 +1,10 @@
 import { sql } from 'kysely';
+import { HOUR_MS } from '../../common/time';
 import type { TallyRow } from '../../store/tables';
 import type { Core } from '../core';
 import { toRecord, type TrailRecord } from './record';
 import { Tallies, type Tally, type TallyColumn } from './tallies';
 import { verifyTrail, type Verification, type VerifyOptions } from './verify';
-import { HOUR_MS } from './writer';
 
 export interface TrailFilter {
 	type?: TrailRecord['type'];

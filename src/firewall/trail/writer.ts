@@ -1,12 +1,11 @@
 import { sql } from 'kysely';
+import { HOUR_MS } from '../../common/time';
 import { bulkInsert, prepared } from '../../store/prepared';
 import type { Queries } from '../../store/store';
 import type { TallyRow, TrailRow } from '../../store/tables';
 import type { Workspace } from '../workspace';
 import { GENESIS, hashRecord, readCheckpoint, signCheckpoint, type ChainPosition } from './chain';
 import type { NewRecord } from './record';
-
-export const HOUR_MS = 3_600_000;
 
 /** Adds a record to the transaction and gives its number. */
 export type Append = (record: NewRecord) => number;

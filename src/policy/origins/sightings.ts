@@ -21,7 +21,7 @@ export const Seen = {
 export type Sighting = (typeof Seen)[keyof typeof Seen];
 
 /** A field is trusted if its name ends with one of these, as `customer_email` does. */
-export const DEFAULT_TRUSTED_FIELDS = [
+const DEFAULT_TRUSTED_FIELDS = [
 	'from',
 	'sender',
 	'email',

@@ -115,7 +115,8 @@ describe('IP addresses', () => {
 	itMarks(String.raw`
 		«ip_address|203.0.113.42» - - [10/Oct/2024:13:55:36 +0000] "GET /"
 		from «ip_address|192.168.1.20»:8080 to /«ip_address|10.250.19.102»:54106.
-		ip=«ip_address|5.9.10.11»
+		ip=«ip_address|5.9.10.11», and host ip «ip_address|12.4.1.2»
+		As per 12.4.1.2, § 34.3.2.1 and requirement 31.3.1.10, the fee is due.
 		«ip_address|2001:db8:85a3::8a2e:370:7334» and [«ip_address|fe80::1ff:fe23:4567:890a»]:443
 		IPv6:«ip_address|2001:0db8:0000:0000:0000:ff00:0042:8329».
 		«ip_address|fd12:3456:789a:1::1» and ::ffff:«ip_address|198.51.100.7»

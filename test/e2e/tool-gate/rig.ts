@@ -25,7 +25,7 @@ export const POLICY = `rules:
 `;
 
 /** Stands in a field of every input item that no prompt uses. */
-export const PRIVATE = 'quartz-heron-private-field';
+const PRIVATE = 'quartz-heron-private-field';
 
 export const call = (name: string, args: object) => ({ name, args });
 
