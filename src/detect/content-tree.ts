@@ -4,7 +4,7 @@ import { COST_OF_A_VALUE, isPauseDue, type Work } from '../common/work';
 import type { FieldMatcher } from './field-paths';
 
 export const MAX_CONTENT_BYTES = 16 * 1024 * 1024;
-export const MAX_DEPTH = 100;
+const MAX_DEPTH = 100;
 
 // Most keys are short plain words, which hold nothing to find.
 const PLAIN_KEY = /^[A-Za-z_]{0,17}$/;

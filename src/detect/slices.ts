@@ -18,7 +18,7 @@ export function* findInSlices<Found extends Range>(
 		for (const found of find(text.slice(offset, start + SLICE_LENGTH + CONTEXT_AFTER))) {
 			const at = found.start + offset;
 			// What begins in the context belongs to the slice before or after, which sees it whole.
-			if (join && (at < start || at >= start + SLICE_LENGTH)) continue;
+			if (at < start || at >= start + SLICE_LENGTH) continue;
 			all.push({ ...found, start: at, end: found.end + offset });
 		}
 		yield;

@@ -1,7 +1,7 @@
 import { isPauseDue, type Work } from '../common/work';
 import { costOf, pathOf, type ContentTree, type Leaf } from '../detect/content-tree';
 import { findHiddenText } from '../detect/hidden-text';
-import { findInjection, type Injection } from '../detect/injection';
+import { findInjection, findInjectionInSlices, type Injection } from '../detect/injection';
 import { findInSlices, replaceRanges, SLICE_LENGTH } from '../detect/slices';
 import type { Span } from '../detect/span';
 import { readActions, type Action } from './actions';
@@ -68,9 +68,9 @@ function* scanForInjection(scan: Scan, finders: Finders): Work<void> {
 		const { text, field } = leaf;
 		const found =
 			text.length > SLICE_LENGTH
-				? yield* strongestInjection(text, channel, field)
+				? yield* findInjectionInSlices(text, channel, field)
 				: findInjection(text, channel, field);
-		if (found && isStronger(found, scan.injection))
+		if (found && found.score > (scan.injection?.score ?? -Infinity))
 			scan.injection = { ...found, path: finders.safePath(pathOf(leaf)) };
 		if (isPauseDue(costOf(leaf))) yield;
 	}
@@ -148,27 +148,6 @@ function injectionChannel({
 	// No model reads a command, a query or a file as it is written.
 	if (kind === 'tool_call' && actions.some(({ type }) => type !== 'network')) return undefined;
 	return 'prompt';
-}
-
-function* strongestInjection(
-	text: string,
-	channel: 'prompt' | 'tool_result',
-	field?: string,
-): Work<Injection | undefined> {
-	const inSlice = (slice: string): Injection[] =>
-		[findInjection(slice, channel, field) ?? []].flat();
-	const all = yield* findInSlices(text, inSlice, { join: false });
-	return all.reduce<Injection | undefined>(
-		(best, found) => (isStronger(found, best) ? found : best),
-		undefined,
-	);
-}
-
-function isStronger(found: Injection, best?: Injection): boolean {
-	if (!best) return true;
-	return found.certainty === best.certainty
-		? found.score > best.score
-		: found.certainty === 'clear';
 }
 
 /** A Webhook node's item holds the caller's own sign-in, which is not what the step is about. */

@@ -88,7 +88,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
 		await whenUnlocked(() =>
 			this.database.exec(
 				`pragma journal_mode = wal; pragma synchronous = normal; pragma wal_autocheckpoint = ${OWN_CHECKPOINT_AT};
-				pragma secure_delete = fast; pragma cache_size = -16000`,
+				pragma secure_delete = fast; pragma cache_size = -4000`,
 			),
 		);
 	}

@@ -64,9 +64,10 @@ export function labelledCells(text: string): Cell[] {
 			continue;
 		}
 		HEADER.lastIndex = start;
-		const [header, delimiter] = HEADER.exec(text) ?? [];
+		const match = HEADER.exec(text);
 		start = end + 1;
-		if (!header) continue;
+		if (!match) continue;
+		const [header, delimiter] = match;
 		const names = header.split(delimiter).map((name) => name.trim());
 		if (readsAsProse(header, names)) continue;
 		const columns = names
