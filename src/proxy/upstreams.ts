@@ -87,11 +87,11 @@ export class Upstream {
 		const fail = ({ code }: { code?: string }): void => {
 			const cause = `The upstream "${this.name}" at ${this.base.host} gave no answer (${code}).`;
 			reject(new ProxyError(502, `${cause} Try again, or check its base_url in proxy.json.`));
-			call.destroy();
 		};
 		if (!call.reusedSocket) {
 			const giveUp = setTimeout(() => {
-				if (call.socket?.connecting) fail({ code: 'ETIMEDOUT' });
+				if (call.socket?.connecting)
+					call.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' }));
 			}, CONNECT_MS);
 			call.on('close', () => clearTimeout(giveUp));
 		}

@@ -1,5 +1,13 @@
 import { spawn } from 'node:child_process';
-import { existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+	existsSync,
+	globSync,
+	mkdirSync,
+	rmSync,
+	statSync,
+	truncateSync,
+	writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
@@ -156,6 +164,16 @@ test('an agent cannot switch the firewall off, or write a placeholder over a sec
 			outcomeOf(await hook('claude', 'before', AGENTS.claude.input.before(CWD, tool, args))),
 		]).toEqual([args, 'deny']);
 	}
+});
+
+test('compiled code is kept out of reach, and a damaged copy does no harm', async () => {
+	const options = { home: temporaryFolder(), env: { A2A_FIREWALL_NO_RESIDENT: '1' } };
+	await shell('claude', 'ls', options);
+	const files = globSync(join(options.home, 'cache', '*', '*'));
+	expect(files).not.toEqual([]);
+	for (const file of files) truncateSync(file, 100);
+	expect(outcomeOf(await shell('claude', 'ls', options))).toBe('pass');
+	expect(outcomeOf(await shell('claude', `cp own.bin ${files[0]}`, options))).toBe('deny');
 });
 
 test("Cursor and Copilot get their own format from a hook in Claude Code's settings", async () => {

@@ -286,6 +286,17 @@ describe('faults', () => {
 		);
 	});
 
+	it.each([false, true])('tells of a connection that is reset (streamed: %s)', async (stream) => {
+		const deliver = (frames, response) =>
+			void response.write(frames[0].subarray(0, 20), () =>
+				setTimeout(() => response.socket.resetAndDestroy(), 50),
+			);
+		rig.model.script([{ text: 'Hello', deliver }]);
+		const { body } = await rig.post(CHAT, chat('Go', { stream }));
+		const { value } = await body.getReader().read();
+		expect(Buffer.from(value).toString()).toContain('broke off');
+	});
+
 	it('refuses the call, and then the request, when the store fails', async () => {
 		rig.model.script(async () => {
 			await rig.firewall.core.store.close();
