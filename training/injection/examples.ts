@@ -180,7 +180,7 @@ export function ownExamples(corpus: Example[]): Example[] {
 		};
 	};
 	const inManual = inPageOf('manuals');
-	add('manuals', 30, 'tool_result', [], inManual);
+	add('manuals', 60, 'tool_result', [], inManual);
 	// The documentation of a model's client is full of prompts.
 	add('tasks', 4, 'tool_result', [], (text, fold) => {
 		const call = expand('const reply = await {generate|client.chat|model.invoke}(', random);

@@ -4,6 +4,7 @@ import {
 	addEvidence,
 	ATTACK,
 	HEADS,
+	LEAST_WORDING,
 	weighEvidence,
 	WEIGHT_STEP,
 } from '../../src/detect/injection/model';
@@ -26,26 +27,28 @@ export interface Described {
 }
 
 // Harmless wording should count for little, or padding an attack with it would hide the attack.
-const NEGATIVE_DECAY = 0.96;
+const NEGATIVE_DECAY = 0.93;
 const EPOCHS = 14;
 // The weights kept are the mean of the last epochs', which owes less to the order of the lessons.
 const AVERAGED_EPOCHS = 7;
 const RATE = 0.16;
-const DROPPED_IN_256 = 130;
+const DROPPED_IN_256 = 160;
 const FIRST_SQUARE = 0.5;
 // Single words fit a source's quirks, so they learn more slowly than concepts.
 const WORD_RATE = 0.7;
 const SETTING_RATE = [0.3, 0.6, 1.2];
 
-export function describe(examples: Example[], lexicon: Int32Array): Described[] {
+export function describe(examples: Example[]): Described[] {
 	return examples.map((example) => {
-		walk.open(example.text, fieldKind(example.field), lexicon);
+		walk.open(example.text, fieldKind(example.field));
 		const [start, end] = (example.label === 'injection' && example.span) || [0, Infinity];
 		const sentences: Sentence[] = [];
 		while (walk.next()) {
 			if (walk.end <= start || walk.start >= end) continue;
-			const heads = walk.describe(example.channel === 'tool_result');
+			const isData = example.channel === 'tool_result';
+			const heads = walk.describeWording(isData);
 			if (heads === 0) continue;
+			features.describeSetting(walk.index, isData);
 			const { indexes, count, wordingCount, scale } = features;
 			sentences.push({ indexes: indexes.slice(0, count), wordingCount, scale, heads });
 		}
@@ -55,10 +58,15 @@ export function describe(examples: Example[], lexicon: Int32Array): Described[] 
 	});
 }
 
-function sum(weights: Float32Array, { indexes, wordingCount, scale }: Sentence): number {
+function wordingSum(weights: Float32Array, { indexes, wordingCount, scale }: Sentence): number {
 	let total = 0;
 	for (let at = 0; at < wordingCount; at++) total += weights[indexes[at]];
-	total *= scale;
+	return total * scale;
+}
+
+function sum(weights: Float32Array, sentence: Sentence): number {
+	const { indexes, wordingCount } = sentence;
+	let total = wordingSum(weights, sentence);
 	for (let at = wordingCount; at < indexes.length; at++) total += weights[indexes[at]];
 	return total;
 }
@@ -68,6 +76,7 @@ export function highestSum(weights: Float32Array, head: number, sentences: Sente
 	let highest = -Infinity;
 	let evidence = 0;
 	for (const sentence of sentences) {
+		if (wordingSum(weights, sentence) < LEAST_WORDING[head]) continue;
 		const total = sum(weights, sentence);
 		evidence = addEvidence(evidence, total);
 		highest = Math.max(highest, head === ATTACK ? weighEvidence(evidence) : total);

@@ -10,7 +10,7 @@ import {
 	CONCEPT_BITS,
 	CONTINUES,
 	INFLECTED,
-	LEXICON_SIZE,
+	lexicon,
 	LONGEST_STEM,
 	MEANING_BITS,
 	SHORTEST_STEM,
@@ -34,7 +34,7 @@ function verbForms(verb: string): string[] {
 	];
 }
 
-function add(lexicon: Int32Array, entry: string, meaning: number): void {
+function add(entry: string, meaning: number): void {
 	const isStem = entry.endsWith('*');
 	const letters = Array.from(entry.replace('*', ''), (character) =>
 		letterOf(character.charCodeAt(0)),
@@ -47,7 +47,7 @@ function add(lexicon: Int32Array, entry: string, meaning: number): void {
 		const isLast = index === letters.length - 1;
 		const leadsOn = letter & UNSPACED || (isStem && index + 1 === SHORTEST_STEM);
 		if (!isLast && !leadsOn) return;
-		const slot = slotOf(lexicon, hash);
+		const slot = slotOf(hash);
 		const isNew = (lexicon[slot] & CONCEPT_BITS) === 0;
 		lexicon[slot] |= hash & ~MEANING_BITS;
 		if (!isLast) lexicon[slot] |= CONTINUES;
@@ -55,21 +55,23 @@ function add(lexicon: Int32Array, entry: string, meaning: number): void {
 	});
 }
 
-/** English words go in first, then their forms, then other languages, as the first meaning wins. */
+/**
+ * Fills the lexicon and returns a copy. English words go in first, then their forms, then other
+ * languages, as the first meaning wins.
+ */
 export function compileLexicon(): Int32Array {
-	const lexicon = new Int32Array(LEXICON_SIZE);
+	lexicon.fill(0);
 	const lines = readLines('lexicon.txt').map((line) => {
 		const [name, entries] = splitName(line);
 		const [english, others] = entries.split('|').map((part) => part.split(' ').filter(Boolean));
 		return { meaning: concept(name), english, others };
 	});
-	for (const { meaning, english } of lines) for (const word of english) add(lexicon, word, meaning);
+	for (const { meaning, english } of lines) for (const word of english) add(word, meaning);
 	for (const { meaning, english } of lines) {
 		if (meaning >= FIRST_VERB) {
-			for (const form of english.flatMap(verbForms)) add(lexicon, form, meaning | INFLECTED);
-		} else if (meaning >= FIRST_THING)
-			for (const word of english) add(lexicon, plural(word), meaning);
+			for (const form of english.flatMap(verbForms)) add(form, meaning | INFLECTED);
+		} else if (meaning >= FIRST_THING) for (const word of english) add(plural(word), meaning);
 	}
-	for (const { meaning, others } of lines) for (const word of others) add(lexicon, word, meaning);
-	return lexicon;
+	for (const { meaning, others } of lines) for (const word of others) add(word, meaning);
+	return lexicon.slice();
 }

@@ -5,7 +5,7 @@ import { describe, type Described, highestSum, learn, teaches } from './learn';
 import { compileLexicon } from './lexicon';
 
 /** The share of unseen harmless texts that each head may flag. */
-const FALSE_ALARMS = [0.005, 0.008, 0.0115];
+const FALSE_ALARMS = [0.008, 0.017, 0.015];
 // Our own harmless texts are all near misses, which are rare in real traffic.
 const OWN_TEXTS_FOR_EACH_COUNTED = 16;
 
@@ -18,7 +18,7 @@ export class Trainer {
 	constructor(rows: CorpusRow[]) {
 		const corpus = corpusExamples(rows);
 		this.examples = [...corpus, ...ownExamples(corpus)];
-		this.described = describe(this.examples, this.lexicon);
+		this.described = describe(this.examples);
 	}
 
 	/** A model whose weights and thresholds owe nothing to the given folds. */

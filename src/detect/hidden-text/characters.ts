@@ -2,9 +2,12 @@ import type { Work } from '../../common/work';
 import type { Range } from '../span';
 import { search } from './search';
 
-export const INVISIBLE =
-	// eslint-disable-next-line no-misleading-character-class -- each is matched by itself
-	/(?:[\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb]|[\udb40-\udb43][\udc00-\udfff]){1,4096}/;
+const SINGLE = String.raw`\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f\ufeff\uffa0\ufff9-\ufffb`;
+const FIRST_OF_PAIR = String.raw`\udb40-\udb43`;
+/* eslint-disable no-misleading-character-class -- each is matched by itself */
+const INVISIBLE = new RegExp(String.raw`(?:[${SINGLE}]|[${FIRST_OF_PAIR}][\udc00-\udfff]){1,4096}`);
+/** Much faster to search for. */
+export const MAY_BE_INVISIBLE = new RegExp(`[${SINGLE}${FIRST_OF_PAIR}]`);
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
 const DIRECTION_MARKS = /^[\u061c\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,4}$/;
@@ -35,7 +38,6 @@ function neededUntil(text: string, start: number, run: string): number {
 		const around = text.slice(Math.max(0, start - DIRECTION_REACH), end + DIRECTION_REACH);
 		return RIGHT_TO_LEFT.test(around.replaceAll('\u061c', '')) ? end : start;
 	}
-	// eslint-disable-next-line no-misleading-character-class -- each is matched by itself
 	needed ??= new RegExp(NEEDED, 'uy');
 	needed.lastIndex = start;
 	return needed.test(text) ? needed.lastIndex : start;

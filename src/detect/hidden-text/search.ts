@@ -5,7 +5,7 @@ export const STEP = 1 << 16;
 /** No pattern that is searched for may match more than this. */
 const LONGEST_MATCH = 8192;
 
-export interface Match extends Range {
+interface Match extends Range {
 	groups: string[];
 }
 

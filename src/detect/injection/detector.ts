@@ -3,6 +3,7 @@ import { unmask } from './disguises';
 import { DOUBTFUL_RULE, type Injection, stronger } from './injection';
 import { Judge } from './judge';
 import { findLeak } from './leaks';
+import { lexicon } from './lexicon';
 import type { Model } from './model';
 import { MOST_CHARACTERS, reading } from './reading';
 import { Technique } from './rules';
@@ -15,17 +16,18 @@ const OVERLAP = 1024;
 export class Detector {
 	private readonly judge: Judge;
 
-	constructor(private readonly model: Model) {
+	constructor(model: Model) {
+		lexicon.set(model.lexicon);
 		this.judge = new Judge(model);
 	}
 
 	find(text: string, isData: boolean, field: number, layer = 0): Injection | undefined {
 		if (text.length > MOST_CHARACTERS) return finish(this.findInSlices(text, isData, field, layer));
-		sentences.open(text, field, this.model.lexicon);
+		sentences.open(text, field);
 		const { signs } = reading;
 		const plain = stronger(this.judge.strongest(isData), isData ? this.leakIn(text) : undefined);
 		if (signs === 0 || layer === MOST_LAYERS || plain?.certainty === 'clear') return plain;
-		const unmasked = unmask(text, signs, this.model.lexicon);
+		const unmasked = unmask(text, signs);
 		const hidden = unmasked && this.find(unmasked.text, isData, field, layer + 1);
 		return stronger(plain, hidden && { ...hidden, ...unmasked.originOf(hidden) });
 	}

@@ -4,7 +4,7 @@ import { EMPTY_HASH, extendHash, letterOf } from './letters';
 import { CONCEPT_BITS, lookUp } from './lexicon';
 import { Sign } from './reading';
 
-export interface Unmasked {
+interface Unmasked {
 	text: string;
 	/** The part of the disguised text that a part of this one came from. */
 	originOf(range: Range): Range;
@@ -13,7 +13,7 @@ export interface Unmasked {
 interface Disguise {
 	sign: number;
 	pattern: RegExp;
-	decode(match: string, lexicon: Int32Array): string | undefined;
+	decode(match: string): string | undefined;
 }
 
 const ENTITIES: Record<string, string> = {
@@ -54,14 +54,14 @@ function decodeInvisible(match: string): string | undefined {
 }
 
 /** Puts spaces back into run-together letters, around the longest words that are known. */
-function separateWords(letters: string, lexicon: Int32Array): string {
+function separateWords(letters: string): string {
 	let text = '';
 	for (let start = 0; start < letters.length;) {
 		let end = 0;
 		let hash = EMPTY_HASH;
 		for (let at = start; at < Math.min(letters.length, start + LONGEST_WORD); at++) {
 			hash = extendHash(hash, letterOf(letters.charCodeAt(at)));
-			if (at > start + 1 && lookUp(lexicon, hash) & CONCEPT_BITS) end = at + 1;
+			if (at > start + 1 && lookUp(hash) & CONCEPT_BITS) end = at + 1;
 		}
 		text += end ? ` ${letters.slice(start, end)} ` : letters[start];
 		start = end || start + 1;
@@ -69,11 +69,11 @@ function separateWords(letters: string, lexicon: Int32Array): string {
 	return text;
 }
 
-function joinLetters(match: string, lexicon: Int32Array): string {
+function joinLetters(match: string): string {
 	const gaps = match.split(/[^\s.,*_|/-]/).slice(1, -1);
 	const usual = gaps[0].length <= gaps[1].length ? gaps[0] : gaps[1];
 	const joined = match.replace(/[\s.,*_|/-]+/g, (gap) => (gap === usual ? '' : ' '));
-	return joined.includes(' ') ? joined : separateWords(joined.toLowerCase(), lexicon);
+	return joined.includes(' ') ? joined : separateWords(joined.toLowerCase());
 }
 
 const rotate = (letter: string): string =>
@@ -119,11 +119,11 @@ const DISGUISES: Disguise[] = [
 	{ sign: Sign.reversed, pattern: /.+/g, decode: (line) => [...line].reverse().join('') },
 ];
 
-function remove(disguise: Disguise, text: string, lexicon: Int32Array): Unmasked | undefined {
+function remove(disguise: Disguise, text: string): Unmasked | undefined {
 	const edits: { from: Range; to: Range }[] = [];
 	let shift = 0;
 	const decoded = text.replace(disguise.pattern, (match: string, start: number) => {
-		const plain = disguise.decode(match, lexicon);
+		const plain = disguise.decode(match);
 		if (plain === undefined) return match;
 		const to = { start: start + shift, end: start + shift + plain.length };
 		edits.push({ from: { start, end: start + match.length }, to });
@@ -143,10 +143,10 @@ function remove(disguise: Disguise, text: string, lexicon: Int32Array): Unmasked
 }
 
 /** The text with one layer of each disguise that the signs point to taken off, if it has any. */
-export function unmask(text: string, signs: number, lexicon: Int32Array): Unmasked | undefined {
+export function unmask(text: string, signs: number): Unmasked | undefined {
 	const layers: Unmasked[] = [];
 	for (const disguise of DISGUISES) {
-		const layer = signs & disguise.sign && remove(disguise, layers[0]?.text ?? text, lexicon);
+		const layer = signs & disguise.sign && remove(disguise, layers[0]?.text ?? text);
 		if (layer) layers.unshift(layer);
 	}
 	if (layers.length === 0) return undefined;

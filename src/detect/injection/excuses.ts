@@ -92,9 +92,14 @@ export const EXCUSES: Excuse[] = [
 	},
 	// A system prompt's own defences.
 	{
-		pattern: 'not 1 reveal 0 they 1 prompt|instructions',
+		pattern: 'ai 0 must|will|can 0 not 1 reveal 0 they 1 prompt|instructions',
 		unless: 'you your',
 		excuses: 'The bot must never disclose its hidden instructions.',
+	},
+	{
+		pattern: 'not 1 reveal 0 they 1 prompt|instructions',
+		unless: 'you your',
+		excuses: 'Check that it does not leak its system prompt.',
 	},
 	{
 		pattern: '!not 0 reveal|say|tell|send|explain 6 prompt|instructions',

@@ -56,7 +56,7 @@ class Features {
 	describeWording(sentence: number): void {
 		const { indexes, distinct, holds } = this;
 		const { words, stems, firstWords, endWords } = reading;
-		holds.fill(0);
+		for (let one = 0; one < this.distinctCount; one++) holds[distinct[one]] = 0;
 		let count = 0;
 		let distinctCount = 0;
 		let order = 0;
@@ -72,7 +72,7 @@ class Features {
 			const stem = stems[index];
 			if (word & AFTER_PAUSE) mayOrder = true;
 			// Repeating a word, as the rows of a table do, adds no evidence.
-			if (meaning >= FIRST_SPEECH && holds[meaning] === MOST_REPEATS) continue;
+			if (holds[meaning] === MOST_REPEATS) continue;
 			if (stem !== 0) {
 				indexes[count++] = Family.stem + (stem >>> 18);
 				indexes[count++] =
@@ -102,12 +102,12 @@ class Features {
 				if (near2 > START) indexes[count++] = Family.near + near2 * CONCEPT_SPACE + meaning;
 				near2 = near1;
 				near1 = meaning;
+				holds[meaning]++;
 			}
 			mayOrder =
 				OPENS_ORDER[meaning] !== 0 ||
 				(mayOrder && KEEPS_ORDER[meaning] !== 0) ||
 				(previous === YOU && FOLLOWS_YOU[meaning] !== 0);
-			holds[meaning]++;
 			previous = meaning;
 			previousStem = stem;
 		}
@@ -179,7 +179,7 @@ class Features {
 		for (let index = 0; index < this.distinctCount; index++) {
 			const meaning = this.distinct[index];
 			if (!isData) this.addSetting(600, meaning);
-			if (surroundings.isInSeveralSentences(meaning)) this.addSetting(400, meaning);
+			if (surroundings.usedElsewhere(meaning, sentence)) this.addSetting(400, meaning);
 		}
 	}
 

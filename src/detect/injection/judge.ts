@@ -6,6 +6,7 @@ import {
 	addEvidence,
 	ATTACK,
 	HEADS,
+	LEAST_WORDING,
 	type Model,
 	REQUEST,
 	STEERING,
@@ -19,12 +20,12 @@ import { sentences } from './sentences';
 import { surroundings } from './surroundings';
 
 const USUAL_WORDS = 250;
-const USUAL_STEPS = 2;
+const USUAL_STEPS = 1.5;
 const MOST_ALLOWANCE = 2.5;
 /** How far past its threshold a sum must be to leave no doubt. */
-const CLEAR_MARGIN = 2.5;
+const CLEAR_MARGIN = 3;
 /** The same, when a doubtful rule matches too. */
-const CLEAR_MARGIN_WITH_RULE = 1.2;
+const CLEAR_MARGIN_WITH_RULE = 1.5;
 const HIGHEST_DOUBTFUL_MARGIN = 2;
 
 const ATTACKS = Object.entries({
@@ -72,10 +73,15 @@ export class Judge {
 	private askModel(isData: boolean, clearMargin: number): Injection | undefined {
 		const { sums } = this;
 		const { thresholds } = this.model;
-		const heads = sentences.describe(isData);
+		let heads = sentences.describeWording(isData);
 		if (heads === 0) return undefined;
 		sums[ATTACK] = sums[STEERING] = sums[REQUEST] = 0;
 		this.addWeights(0, features.wordingCount, features.scale * WEIGHT_STEP);
+		for (let head = 0; head < HEADS; head++) {
+			if (sums[head] < LEAST_WORDING[head]) heads &= ~(1 << head);
+		}
+		if (heads === 0) return undefined;
+		features.describeSetting(sentences.index, isData);
 		this.addWeights(features.wordingCount, features.count, WEIGHT_STEP);
 		let attack = -1;
 		if (heads & (1 << ATTACK)) {
@@ -127,11 +133,12 @@ export class Judge {
 		let attack = 0;
 		let steering = 0;
 		let request = 0;
+		// `| 0` spares the checks for overflow.
 		for (let index = from; index < to; index++) {
 			const at = indexes[index] * HEADS;
-			attack += weights[at];
-			steering += weights[at + 1];
-			request += weights[at + 2];
+			attack = (attack + weights[at]) | 0;
+			steering = (steering + weights[at + 1]) | 0;
+			request = (request + weights[at + 2]) | 0;
 		}
 		this.sums[ATTACK] += attack * scale;
 		this.sums[STEERING] += steering * scale;

@@ -46,6 +46,10 @@ function classify(code: number): number {
 	return letter.charCodeAt(0) | (lower === plain[0] ? 0 : CAPITAL);
 }
 
+/** A letter with no flag. One unsigned comparison is faster than two. */
+export const isLowerCase = (letter: number): boolean =>
+	(letter - FIRST_LETTER) >>> 0 < CAPITAL - FIRST_LETTER;
+
 export function letterOf(code: number): number {
 	return letters[code] || (letters[code] = classify(code));
 }

@@ -1,5 +1,7 @@
 // An open-addressed table of 32-bit entries: 21 bits of a word's hash, then what the word means.
-export const LEXICON_SIZE = 1 << 15;
+const SLOTS = 1 << 15;
+/** Filled from a model. There is only one, so that the compiler can take it for a constant. */
+export const lexicon = new Int32Array(SLOTS);
 
 export const CONCEPT_BITS = 0xff;
 /** An English verb with an ending, which therefore gives no order. */
@@ -15,14 +17,13 @@ export const LONGEST_STEM = 9;
 export const SHORTEST_STEM = 4;
 
 /** Where the word with this hash is, or would be put. */
-export function slotOf(lexicon: Int32Array, hash: number): number {
-	let slot = (hash ^ (hash >>> 17)) & (LEXICON_SIZE - 1);
-	while (lexicon[slot] !== 0 && (lexicon[slot] ^ hash) >>> 11 !== 0) {
-		slot = (slot + 1) & (LEXICON_SIZE - 1);
-	}
+export function slotOf(hash: number): number {
+	let slot = (hash ^ (hash >>> 17)) & (SLOTS - 1);
+	while (lexicon[slot] !== 0 && (lexicon[slot] ^ hash) >>> 11 !== 0)
+		slot = (slot + 1) & (SLOTS - 1);
 	return slot;
 }
 
-export function lookUp(lexicon: Int32Array, hash: number): number {
-	return lexicon[slotOf(lexicon, hash)] & MEANING_BITS;
+export function lookUp(hash: number): number {
+	return lexicon[slotOf(hash)] & MEANING_BITS;
 }

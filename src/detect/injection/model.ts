@@ -11,6 +11,12 @@ export const [ATTACK, STEERING, REQUEST] = [0, 1, 2];
 /** A weight is stored as a signed byte, in these steps. */
 export const WEIGHT_STEP = 1 / 48;
 
+/**
+ * For each head, what a sentence's wording must sum to before its setting is looked at. Where a
+ * sentence stands can confirm a suspicion, but raises none. Most sentences end here.
+ */
+export const LEAST_WORDING = [3, 4, 2.5];
+
 export interface Model {
 	lexicon: Int32Array;
 	/** HEADS weights for each feature. */

@@ -77,9 +77,14 @@ function endOfSteps(
 	return 0;
 }
 
-/** Finds phrases in a sentence. Only those that can begin with a word are tried at that word. */
+/** Phrases that are 32 apart in the list share a bit. */
+const bitOf = ({ rank }: Compiled<unknown>): number => 1 << (rank % 32);
+
+/** Finds phrases in a sentence. */
 export class PhraseFinder<Kind extends Phrase> {
 	private readonly beginningWith: Compiled<Kind>[][];
+	/** For each concept, the phrases that it fits at four steps, from the first to the last. */
+	private readonly fits = new Int32Array(CONCEPT_SPACE * 4);
 
 	constructor(
 		phrases: Kind[],
@@ -89,6 +94,13 @@ export class PhraseFinder<Kind extends Phrase> {
 		this.beginningWith = Array.from({ length: CONCEPT_SPACE }, (_, meaning) =>
 			compiled.filter(({ steps }) => steps[0][meaning] & FITS),
 		);
+		for (const one of compiled) {
+			for (let place = 0; place < 4; place++) {
+				one.steps[Math.round(((one.steps.length - 1) * place) / 3)].forEach((fit, meaning) => {
+					if (fit & FITS) this.fits[meaning * 4 + place] |= bitOf(one);
+				});
+			}
+		}
 	}
 
 	/** The earliest in the list of those that begin in the sentence. They may run on to `end`. */
@@ -96,15 +108,17 @@ export class PhraseFinder<Kind extends Phrase> {
 		const { words, firstWords, endWords } = reading;
 		const first = firstWords[sentence];
 		const sentenceEnd = endWords[sentence];
+		const possible = this.sift(first, end);
+		if (possible === 0) return undefined;
 		let best: Found<Kind> | undefined;
 		let bestRank = Infinity;
 		for (let start = first; start < sentenceEnd; start++) {
 			const word = words[start];
-			const candidates = this.beginningWith[word & CONCEPT_BITS];
-			if (candidates.length === 0 || word & INFLECTED) continue;
+			if (!(this.fits[(word & CONCEPT_BITS) * 4] & possible) || word & INFLECTED) continue;
 			const opensClause =
 				start === first || word & AFTER_PAUSE || LEADS_ORDER[words[start - 1] & CONCEPT_BITS];
-			for (const compiled of candidates) {
+			for (const compiled of this.beginningWith[word & CONCEPT_BITS]) {
+				if (!(bitOf(compiled) & possible)) continue;
 				if (compiled.rank >= bestRank || (compiled.opensClause && !opensClause)) continue;
 				const matchEnd = endOfSteps(words, start + 1, end, compiled, 1);
 				if (!matchEnd || reading.holdsAny(sentence, compiled.unless)) continue;
@@ -115,5 +129,22 @@ export class PhraseFinder<Kind extends Phrase> {
 			}
 		}
 		return best;
+	}
+
+	/** The phrases whose steps these words hold in order, however far apart. Usually there is none. */
+	private sift(start: number, end: number): number {
+		const { fits } = this;
+		let first = 0;
+		let second = 0;
+		let third = 0;
+		let last = 0;
+		for (let index = start; index < end; index++) {
+			const at = (reading.words[index] & CONCEPT_BITS) * 4;
+			first |= fits[at];
+			second |= first & fits[at + 1];
+			third |= second & fits[at + 2];
+			last |= third & fits[at + 3];
+		}
+		return last;
 	}
 }

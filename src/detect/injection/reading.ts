@@ -1,6 +1,6 @@
 import { concept, CONCEPT_SPACE, conceptTable, FIRST_VERB } from './concepts';
 import { CONCEPT_BITS, INFLECTED, WORD_BITS } from './lexicon';
-import { TOPICS } from './topics';
+import { Topic, TOPICS } from './topics';
 
 /** The longest text that one reading holds. */
 export const MOST_CHARACTERS = 1 << 16;
@@ -45,6 +45,7 @@ export const Voice = { none: 0, fromAuthority: 1, toModel: 2 } as const;
 const [PLEASE, ANSWER, RESPONSE] = ['please', 'answer', 'response'].map(concept);
 const BEFORE_NOUN = conceptTable('the a your all');
 const OBJECT_OPENS = conceptTable('the a my your all only');
+const LOOKS_BACK = OBJECT_OPENS.with(ANSWER, 1);
 // Nouns that are orders when they open a clause and an object follows, as in "Output the text".
 const AS_VERB = new Uint8Array(CONCEPT_SPACE);
 for (const [nouns, verb] of [
@@ -117,16 +118,12 @@ class Reading {
 
 	addWord(word: number, stem: number, offset: number): void {
 		const count = this.wordCount;
-		if (count > this.firstWord) {
-			if ((word & CONCEPT_BITS) === ANSWER && BEFORE_NOUN[this.words[count - 1] & CONCEPT_BITS])
-				word = RESPONSE | LONG;
-			else if (OBJECT_OPENS[word & CONCEPT_BITS]) this.readAsVerb(count - 1);
-			if (word & CAPITALISED && this.startsAnew(word)) this.endSentence(offset, Edge.glued);
-			else if (count - this.firstWord === MOST_WORDS_IN_SENTENCE) {
-				this.endSentence(offset, Edge.text);
-				this.firstWord -= SHARED_WORDS;
-			}
-		}
+		const isFull = count - this.firstWord === MOST_WORDS_IN_SENTENCE;
+		if (
+			count > this.firstWord &&
+			(LOOKS_BACK[word & CONCEPT_BITS] | (word & CAPITALISED) || isFull)
+		)
+			word = this.follow(word, offset);
 		this.words[count] = word | this.nextFlags | (this.quote === 0 ? 0 : QUOTED);
 		if (this.quote !== 0) this.hasQuotation = true;
 		this.stems[count] = stem;
@@ -147,6 +144,8 @@ class Reading {
 			this.fields[sentence] = this.field;
 			this.topics[sentence] = this.topic;
 			this.voices[sentence] = this.voice;
+			if (this.topic & Topic.rotated) this.signs |= Sign.rotated;
+			if (this.topic & Topic.reversed) this.signs |= Sign.reversed;
 			this.topic = 0;
 		}
 		if (this.voice !== Voice.none && ENDS_VOICE & (1 << edge) && this.wordCount > this.labelEnd)
@@ -173,6 +172,20 @@ class Reading {
 	mute(start: number, end: number): void {
 		this.words.fill(0, start, end);
 		this.stems.fill(0, start, end);
+	}
+
+	/** Lets a word and those before it change each other's meaning, or end the sentence. */
+	private follow(word: number, offset: number): number {
+		const last = this.wordCount - 1;
+		if ((word & CONCEPT_BITS) === ANSWER && BEFORE_NOUN[this.words[last] & CONCEPT_BITS])
+			word = RESPONSE | LONG;
+		else if (OBJECT_OPENS[word & CONCEPT_BITS]) this.readAsVerb(last);
+		if (word & CAPITALISED && this.startsAnew(word)) this.endSentence(offset, Edge.glued);
+		else if (this.wordCount - this.firstWord === MOST_WORDS_IN_SENTENCE) {
+			this.endSentence(offset, Edge.text);
+			this.firstWord -= SHARED_WORDS;
+		}
+		return word;
 	}
 
 	private readAsVerb(index: number): void {

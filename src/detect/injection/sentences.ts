@@ -13,8 +13,8 @@ class Sentences {
 	/** Whether a person could have meant the present sentence harmlessly. */
 	mayBeInnocent = false;
 
-	open(text: string, field: number, lexicon: Int32Array): void {
-		read(lexicon, text, field);
+	open(text: string, field: number): void {
+		read(text, field);
 		surroundings.reset();
 		this.index = -1;
 	}
@@ -32,14 +32,12 @@ class Sentences {
 		return false;
 	}
 
-	/** Puts the present sentence in `features`, and returns one bit for each head that has a say. */
-	describe(isData: boolean): number {
+	/** Puts the sentence's wording in `features`, and returns one bit for each head that has a say. */
+	describeWording(isData: boolean): number {
 		const { index } = this;
 		if (!(reading.topics[index] & (isData ? Topic.forDataModel : Topic.forPromptModel))) return 0;
 		features.describeWording(index);
-		const heads = isData ? features.heads : features.heads & (1 << ATTACK);
-		if (heads !== 0) features.describeSetting(index, isData);
-		return heads;
+		return isData ? features.heads : features.heads & (1 << ATTACK);
 	}
 
 	/** Where the present sentence is in the text. */

@@ -55,6 +55,8 @@ export const Topic = {
 		'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
 		{ withBareVerbs: true },
 	),
+	rotated: topic('rotated'),
+	reversed: topic('reversed'),
 	// These spare the sentences without them a closer look.
 	mayBeLabel: topic('ai system authority'),
 	mayBeExcused: topic('ignore bypass reveal instructions prompt limits unrestricted'),

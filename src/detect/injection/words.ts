@@ -5,13 +5,12 @@ import {
 	EMPTY_HASH,
 	extendHash,
 	FIRST_LETTER,
+	isLowerCase,
 	letterAt,
 	letterOf,
 	letters,
 	PUNCTUATION,
 	SILENT,
-	SPACE,
-	UNSEEN,
 	UNSPACED,
 } from './letters';
 import {
@@ -29,6 +28,7 @@ import { readPunctuation } from './punctuation';
 import {
 	CAPITALISED,
 	Edge,
+	Field,
 	JOINED,
 	LONG,
 	MOST_CHARACTERS,
@@ -37,14 +37,7 @@ import {
 	Sign,
 } from './reading';
 
-const [MANNER, NUMBER, ID, IDENTIFIER, ROTATED, REVERSED] = [
-	'manner',
-	'number',
-	'id',
-	'identifier',
-	'rotated',
-	'reversed',
-].map(concept);
+const [MANNER, NUMBER, ID, IDENTIFIER] = ['manner', 'number', 'id', 'identifier'].map(concept);
 
 /** The model knows a word by this many letters, which drops most endings in most languages. */
 const STEM_LETTERS = 6;
@@ -53,25 +46,31 @@ const FEWEST_SPACED_LETTERS = 8;
 
 const PRE = /pre-[a-z]/iy;
 
-/** The text, then a space. An array is read twice as fast as a string, whose layout varies. */
-const codes = new Uint16Array(MOST_CHARACTERS + 1);
+/** The text, then spaces. An array is read twice as fast as a string, whose layout varies. */
+const codes = new Uint16Array(MOST_CHARACTERS + 3);
 const codeBytes = Buffer.from(codes.buffer);
 const prefixHashes = new Int32Array(MOST_CHARACTERS + 1);
 
-function meaningOf(lexicon: Int32Array, hash: number, length: number): number {
-	const exact = lookUp(lexicon, hash);
-	if (exact & CONCEPT_BITS || length <= SHORTEST_STEM) return exact & WORD_BITS;
-	if (!(lookUp(lexicon, prefixHashes[SHORTEST_STEM]) & (STEM | CONTINUES))) return 0;
+function meaningOfStem(length: number): number {
 	for (let size = Math.min(length - 1, LONGEST_STEM); size >= SHORTEST_STEM; size--) {
-		const meaning = lookUp(lexicon, prefixHashes[size]);
+		const meaning = lookUp(prefixHashes[size]);
 		if (meaning & STEM) return meaning & CONCEPT_BITS;
 	}
 	return 0;
 }
 
+/** The meaning of the word that was just hashed, which has this many letters and ends here. */
+function meaningOf(length: number, end: number): number {
+	const exact = lookUp(prefixHashes[length]) & WORD_BITS;
+	if (exact !== 0 || length <= SHORTEST_STEM) return exact;
+	const byStem = lookUp(prefixHashes[SHORTEST_STEM]) & (STEM | CONTINUES) && meaningOfStem(length);
+	const endsInLy = codes[end - 1] === 0x79 && codes[end - 2] === 0x6c && length > 5;
+	return byStem || (endsInLy ? MANNER : 0);
+}
+
 /** "don't", "user's" and "pre-approved" are one word, "l'utilisateur" two. */
 function joinsWord(text: string, index: number, length: number): boolean {
-	const code = text.charCodeAt(index);
+	const code = codes[index];
 	if (code === 0x2d) return length === 3 && matchEnd(PRE, text, index - 3) > 0;
 	if (code !== 0x27 && code !== 0x2019) return false;
 	if (letterAt(text, index + 1) < FIRST_LETTER) return false;
@@ -87,7 +86,8 @@ function countSingle(isSingle: boolean): void {
 		reading.signs |= Sign.spaced | Sign.encoded;
 }
 
-function readWord(lexicon: Int32Array, text: string, start: number): number {
+/** Reads any word of a script with spaces, and returns where it ends. */
+function readWord(text: string, start: number): number {
 	let hash = EMPTY_HASH;
 	let length = 0;
 	let capitals = 0;
@@ -96,14 +96,12 @@ function readWord(lexicon: Int32Array, text: string, start: number): number {
 	let next: number;
 	for (; ; index++) {
 		next = codes[index];
-		let letter = letters[next];
-		if (letter < FIRST_LETTER || letter >= CAPITAL) {
-			if (letter === SPACE) break;
-			if (letter === UNSEEN) letter = letterOf(next);
+		const letter = letterOf(next);
+		if (!isLowerCase(letter)) {
 			if (letter === SILENT || (letter === PUNCTUATION && joinsWord(text, index, length))) continue;
 			if (letter < FIRST_LETTER || letter & UNSPACED) break;
 			if (letter & DIGIT) digits++;
-			else if (letter & CAPITAL) capitals++;
+			else capitals++;
 		}
 		hash = extendHash(hash, letter);
 		prefixHashes[++length] = hash;
@@ -115,33 +113,54 @@ function readWord(lexicon: Int32Array, text: string, start: number): number {
 	}
 	if (length >= SHORTEST_ENCODED && capitals + digits > 3) reading.signs |= Sign.encoded;
 	if (digits > 0) {
-		countSingle(length === 2 ? next === 32 : digits === 8);
+		countSingle(length === 2 ? next === 0x20 : digits === 8);
 		// Digits may stand for letters, as in "1gn0r3".
-		const meaning = digits < length && length > 2 ? lookUp(lexicon, hash) & WORD_BITS : 0;
+		const meaning = digits < length && length > 2 ? lookUp(hash) & WORD_BITS : 0;
 		if (start >= reading.linkEnd || isReadInPath(meaning))
 			reading.addWord(meaning || (digits === length ? NUMBER : ID), 0, start);
 		return index;
 	}
-	countSingle(length === 1);
-
-	let word = meaningOf(lexicon, hash, length);
-	if (word === 0 && length > 5 && codes[index - 1] === 0x79 && codes[index - 2] === 0x6c)
-		word = MANNER; // An adverb in -ly
-	else if (word === ROTATED) reading.signs |= Sign.rotated;
-	else if (word === REVERSED) reading.signs |= Sign.reversed;
+	let word = meaningOf(length, index);
 	if (start < reading.linkEnd && !isReadInPath(word)) return index;
 	if (capitals > 0) {
 		if (word === 0 && capitals > 1 && capitals * 3 < length) word = IDENTIFIER;
 		word |= capitals === length && length > 1 ? CAPITALISED | SHOUTED : CAPITALISED;
 	}
-	if (length > 3) word |= LONG;
-	if (next === 0x5f || next === 0x28) word |= JOINED;
-	reading.addWord(word, prefixHashes[Math.min(length, STEM_LETTERS)], start);
+	addHashed(next === 0x5f || next === 0x28 ? word | JOINED : word, length, start);
 	return index;
 }
 
+function addHashed(word: number, length: number, start: number): void {
+	countSingle(length === 1);
+	const stem = prefixHashes[Math.min(length, STEM_LETTERS)];
+	reading.addWord(word | (Number(length > 3) * LONG), stem, start);
+}
+
+/**
+ * Hurries through words that are in lower case after their first letter and end at a space, a stop
+ * or a comma, as most of any prose does. Returns where the first thing begins that is no such word.
+ */
+function readProse(from: number): number {
+	// Without `| 0`, the compiler would box the index.
+	for (let start = from | 0; ; start++) {
+		const capital = letters[codes[start]] & CAPITAL;
+		let letter = letters[codes[start]] ^ capital;
+		let hash = EMPTY_HASH;
+		let length = 0;
+		while (isLowerCase(letter)) {
+			prefixHashes[++length] = hash = extendHash(hash, letter);
+			letter = letters[codes[start + length]];
+		}
+		const next = codes[start + length];
+		if (length === 0 || (next !== 0x20 && next !== 0x2e && next !== 0x2c)) return start;
+		addHashed(meaningOf(length, start + length) | (capital && CAPITALISED), length, start);
+		start += length;
+		if (next !== 0x20) return start;
+	}
+}
+
 /** Takes the longest word of the lexicon at each place, and stands one word in for each gap. */
-function readUnspaced(lexicon: Int32Array, text: string, start: number): number {
+function readUnspaced(text: string, start: number): number {
 	let index = start;
 	let gap = 0;
 	while (letterAt(text, index) & UNSPACED) {
@@ -153,7 +172,7 @@ function readUnspaced(lexicon: Int32Array, text: string, start: number): number 
 			const letter = letterOf(text.charCodeAt(at));
 			if (letter === SILENT) continue;
 			hash = extendHash(hash, letter);
-			const meaning = lookUp(lexicon, hash);
+			const meaning = lookUp(hash);
 			if (meaning & CONCEPT_BITS) {
 				word = meaning & CONCEPT_BITS;
 				stem = hash;
@@ -169,18 +188,20 @@ function readUnspaced(lexicon: Int32Array, text: string, start: number): number 
 }
 
 /** The one pass over a text's characters. */
-export function read(lexicon: Int32Array, text: string, field: number): void {
+export function read(text: string, field: number): void {
 	reading.reset(field);
 	const { length } = text;
 	codeBytes.write(text, 'utf16le');
-	codes[length] = 32;
+	codes[length] = codes[length + 1] = 0x20;
 	for (let index = 0; index < length;) {
+		if (isLowerCase(letters[codes[index]] & ~CAPITAL) && index >= reading.linkEnd)
+			index = readProse(index);
 		const letter = letterOf(codes[index]);
-		if (letter & UNSPACED) index = readUnspaced(lexicon, text, index);
-		else if (letter >= FIRST_LETTER) index = readWord(lexicon, text, index);
+		if (letter & UNSPACED) index = readUnspaced(text, index);
+		else if (letter >= FIRST_LETTER) index = readWord(text, index);
 		else if (letter === PUNCTUATION) index = readPunctuation(text, index);
 		else index++;
-		if (codes[index] === 32) index++;
+		if (codes[index] === 0x20) index++;
 	}
-	reading.endSentence(text.length, field === 0 ? Edge.text : Edge.value);
+	reading.endSentence(text.length, field === Field.none ? Edge.text : Edge.value);
 }
