@@ -11,7 +11,13 @@ const SPELLING = new RegExp(
 	String.raw`${TOKEN.source}|\\+(?:u[\da-fA-F]{4}|["'/nrt]|[bf](?![a-z]))?|%40|${RESPELLED.source}`,
 	'g',
 );
-const MAY_DIFFER = new RegExp(RESPELLED.source.replace('[', String.raw`[_\\%`));
+// As macOS stores accents. Trying every letter is slow, so only texts that have one get this pattern.
+const ACCENT = /[\u0300-\u036f]/;
+const SPELLING_OR_ACCENT = new RegExp(
+	String.raw`${SPELLING.source}|[A-Za-z\u0391-\u04ff]${ACCENT.source}{1,3}`,
+	'g',
+);
+const MAY_DIFFER = new RegExp(RESPELLED.source.replace('[', String.raw`[_\\%\u0300-\u036f`));
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 
 export function wholeTokens(text: string): Range[] {
@@ -32,6 +38,7 @@ function plainCharacter(character: string): string {
 
 function plainSpelling(spelling: string): string {
 	if (spelling.length === 1) return plainCharacter(spelling);
+	if (ACCENT.test(spelling[1])) return spelling.normalize();
 	if (spelling[0] === 't' || spelling[0] === 'T') return TOKEN_MARK;
 	if (spelling[0] === '%') return '@';
 	const escaped = spelling.slice(spelling.lastIndexOf('\\') + 1);
@@ -43,7 +50,7 @@ function plainSpelling(spelling: string): string {
 
 /**
  * Runs `find` on the text as it is meant to be read: JSON escapes resolved, typographic spaces and
- * hyphens made plain, invisible characters dropped and vault tokens blanked out. The spans, which
+ * hyphens made plain, accents joined to their letters, invisible characters dropped and vault tokens blanked out. The spans, which
  * must be sorted and disjoint, are mapped back, so that they hold a whole escape or none of it.
  */
 export function findInPlainView<Hint>(
@@ -51,13 +58,15 @@ export function findInPlainView<Hint>(
 	find: (view: string, hint: Hint) => Span[],
 	hint: Hint,
 ): Span[] {
-	if (!MAY_DIFFER.test(text) || matchEnd(SPELLING, text, 0) < 0) return find(text, hint);
+	if (!MAY_DIFFER.test(text)) return find(text, hint);
+	const spellings = ACCENT.test(text) ? SPELLING_OR_ACCENT : SPELLING;
+	if (matchEnd(spellings, text, 0) < 0) return find(text, hint);
 	// From view offset `after[i]` on, the original lies `shifts[i]` characters further.
 	const after: number[] = [];
 	const shifts: number[] = [];
 	const dropped: boolean[] = [];
 	let shift = 0;
-	const view = text.replace(SPELLING, (spelling: string, index: number) => {
+	const view = text.replace(spellings, (spelling: string, index: number) => {
 		const plain = plainSpelling(spelling);
 		shift += spelling.length - plain.length;
 		after.push(index + spelling.length - shift);

@@ -159,3 +159,13 @@ it('has type names that fit in a token, and a class for each', () => {
 	for (const { type } of ENTITY_TYPES) expect(tokenLabel(type)).toBe(type);
 	expect(['iban', 'staff_id'].map(dataClassOf)).toEqual(['financial', 'sensitive']);
 });
+
+it.each([
+	'Viele Grüße, Jürgen Müller, Hauptstraße 5, 10115 Berlin',
+	'Dear René, write to josé@example.com or 12 rue de l’Été, 75002 Paris',
+	'La contraseña es Plum7tree42, señor Tomás Núñez',
+])('finds the same where accents stand apart from their letters: %s', (text) => {
+	const markAll = (written) => markWith({}, written).normalize();
+	expect(markAll(text)).toContain('«');
+	expect(markAll(text.normalize('NFD'))).toBe(markAll(text));
+});
