@@ -31,17 +31,19 @@ async function check(name: string, run: () => Promise<Result> | Result): Promise
 
 export async function* runChecks(home: string): AsyncGenerator<Check> {
 	let firewall: Firewall | undefined;
-	yield await check('store', async () => {
+	const store = await check('store', async () => {
 		if (!hasStore(home))
 			return [
 				'info',
 				`There is none in ${home} yet. It is made on first use; --home names another folder.`,
 			];
 		firewall = await Firewall.open({ home });
+		await firewall.core.store.checkPages();
 		await firewall.core.store.write((db) => db.updateTable('state').set({ id: 1 }).execute());
 		return ['ok', `${firewall.core.store.location} can be read and written.`];
 	});
-	if (firewall) yield* storeChecks(firewall);
+	yield store;
+	if (firewall && store.state === 'ok') yield* storeChecks(firewall);
 	yield await check('server', () => serverCheck(home));
 	yield await check('hooks', () => {
 		const files = AGENT_NAMES.flatMap((agent) => installedIn(agent, process.cwd()));

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, existsSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,6 +20,7 @@ const LOCK_WAIT_MS = 5000;
 // In pages of the log. SQLite's own checkpoint finds little left to do, and lets the log start over.
 const BACKGROUND_CHECKPOINT_AT = 500;
 const OWN_CHECKPOINT_AT = 6000;
+const LOOK_FOR_FILE_MS = 100;
 const MAX_CACHED_STATEMENTS = 500;
 
 const ADVICE: [cause: RegExp, advice: string][] = [
@@ -70,12 +71,12 @@ export function sqliteBackend(file: string): Backend {
 	};
 }
 
-/** One connection, which queries and transactions take in turns. */
+/** One connection, which kysely gives to queries and transactions in turns. */
 class SqliteDriver implements Driver, DatabaseConnection {
 	private database!: DatabaseSync;
 	private readonly statements = new Map<string, Prepared>();
-	private readonly waiting: (() => void)[] = [];
-	private taken = false;
+	private inode = 0;
+	private fileSeenAt = 0;
 	private readonly checkpointer: Checkpointer;
 
 	constructor(private readonly file: string) {
@@ -84,6 +85,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
 
 	async init(): Promise<void> {
 		this.database = openFile(this.file);
+		this.inode = statSync(this.file).ino;
 		// In WAL mode a commit survives a killed process without waiting for the disk.
 		await whenUnlocked(() =>
 			this.database.exec(
@@ -94,16 +96,10 @@ class SqliteDriver implements Driver, DatabaseConnection {
 	}
 
 	async acquireConnection(): Promise<DatabaseConnection> {
-		if (this.taken) await new Promise<void>((resolve) => this.waiting.push(resolve));
-		this.taken = true;
 		return this;
 	}
 
-	async releaseConnection(): Promise<void> {
-		const next = this.waiting.shift();
-		this.taken = next !== undefined;
-		next?.();
-	}
+	async releaseConnection(): Promise<void> {}
 
 	async beginTransaction(): Promise<void> {
 		await whenUnlocked(() => this.prepare('begin immediate').statement.run());
@@ -122,6 +118,7 @@ class SqliteDriver implements Driver, DatabaseConnection {
 
 	executeQuery<Row>({ sql, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
 		return whenUnlocked(() => {
+			this.checkStillThere();
 			const { statement, reads } = this.prepare(sql);
 			const values = parameters as SQLInputValue[];
 			if (reads) return { rows: statement.all(...values) as Row[] };
@@ -136,6 +133,18 @@ class SqliteDriver implements Driver, DatabaseConnection {
 	async destroy(): Promise<void> {
 		await this.checkpointer.stop();
 		this.database.close();
+	}
+
+	/** In a file that was moved or replaced, records would be lost and the kill switch unseen. */
+	private checkStillThere(): void {
+		if (performance.now() - this.fileSeenAt < LOOK_FOR_FILE_MS) return;
+		if (statSync(this.file, { throwIfNoEntry: false })?.ino !== this.inode) {
+			throw new FirewallError(
+				'store',
+				`The firewall's store at ${this.file} was moved or replaced while in use. Restart this process.`,
+			);
+		}
+		this.fileSeenAt = performance.now();
 	}
 
 	private prepare(sql: string): Prepared {

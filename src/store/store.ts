@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import { FirewallError } from '../common/errors';
 import type { Backend, Queries } from './backend';
 
@@ -41,6 +42,19 @@ export class Store {
 	/** One transaction, under a lock that all processes share. Inside it, query through `db` only. */
 	write<Result>(change: (db: Queries) => Promise<Result>): Promise<Result> {
 		return this.read((db) => db.transaction().execute(change));
+	}
+
+	/** Throws if any page of a SQLite file is damaged. PostgreSQL looks after its own. */
+	async checkPages(): Promise<void> {
+		if (this.backend.name !== 'sqlite') return;
+		const { rows } = await this.read((db) =>
+			sql<{ quick_check: string }>`pragma quick_check(1)`.execute(db),
+		);
+		if (rows[0].quick_check === 'ok') return;
+		throw new FirewallError(
+			'store',
+			`The firewall's store at ${this.location} is damaged. Restore it from a backup.`,
+		);
 	}
 
 	close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { until } from '../../scripts/service';
 import { openFirewall } from '../../src';
@@ -149,4 +150,17 @@ test("a busy store's log reaches the main file long before SQLite would move it"
 	await until('the main file to grow', () => sizeOf('') > 1_000_000);
 	expect(sizeOf('-wal')).toBeLessThan(6000 * 4096);
 	expect(await firewall.trail.verify()).toMatchObject({ valid: true });
+});
+
+test('a store that is moved away while in use blocks, until it is back', async () => {
+	const home = join(temporaryFolder(), 'home');
+	const firewall = await newFirewall(undefined, home);
+	renameSync(home, `${home}.old`);
+	await sleep(150);
+	expect(await judgeOne(firewall, PROMPT)).toMatchObject({
+		decision: 'block',
+		reason: expect.stringContaining('moved or replaced'),
+	});
+	renameSync(`${home}.old`, home);
+	expect((await judgeOne(firewall, PROMPT)).decision).toBe('allow');
 });
