@@ -29,12 +29,23 @@ function isHeld(verdict: Verdict): verdict is Verdict & { reviewId: string } {
 async function awaitDecision(
 	event: FirewallEvent,
 	held: Verdict & { reviewId: string },
-	{ client, reviewWaitMs, hasLeft }: Conversation,
+	{ client, reviewWaitMs, hasLeft, singleRun }: Conversation,
 ): Promise<Verdict> {
 	const status = await statusAfterWait(client, held.reviewId, reviewWaitMs, hasLeft);
-	if (status === 'pending') return held;
+	if (status === 'pending') return singleRun ? withdraw(client, held) : held;
 	if (status === 'approved' || status === 'rejected') return (await client.judge([event]))[0];
 	return { ...held, decision: 'block', reason: `Its review expired. ${held.reason}` };
+}
+
+/** A later approval would have no session to pass in, so the review leaves the queue. */
+async function withdraw(
+	client: FirewallClient,
+	held: Verdict & { reviewId: string },
+): Promise<Verdict> {
+	const [{ verdict }] = await client.releaseReviews([held.reviewId], held.id ?? held.reviewId);
+	if (verdict.decision === 'allow') return verdict;
+	const reason = `It needed approval, and none came within the Review Wait. ${held.reason}`;
+	return { ...held, decision: 'block', reason };
 }
 
 /** Waits until a review is settled, the time is up, or the caller has left. Never rejects. */

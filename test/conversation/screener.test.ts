@@ -279,6 +279,14 @@ describe('review', () => {
 		expect([(await propose()).allowed, (await propose()).allowed]).toEqual([true, false]);
 	});
 
+	it('takes a review out of the queue when its session ends with the wait', async () => {
+		const { client, pass } = await setUp(REVIEW_POLICY, { singleRun: true });
+		expect(await (await pass([user('Refund')])).reply.judgeCalls([proposed])).toMatchObject([
+			{ allowed: false, refusal: expect.stringContaining('none came within the Review Wait') },
+		]);
+		expect(await client.listReviews()).toEqual([]);
+	});
+
 	it("gives the reviewer's note with a rejection that comes while it waits", async () => {
 		const { client, pass, decide } = await setUp(REVIEW_POLICY, { reviewWaitMs: 20_000 });
 		const judging = (await pass([user('Refund')])).reply.judgeCalls([proposed]);

@@ -277,7 +277,7 @@ describe('nothing is sent, and the cause is named', () => {
 	test('for a prompt whose review does not come in time', () => {
 		const policy = 'rules: [{ id: all, on: [prompt], when: "true", action: review }]';
 		const guard = modelGuard({ waitSeconds: 0 });
-		return expectRefusal(/awaits review/, { guard, credential: { policy } });
+		return expectRefusal(/none came within the Review Wait/, { guard, credential: { policy } });
 	});
 
 	test('for a model that only completes text', async () => {
