@@ -80,6 +80,11 @@ export function restoreValue(
 	return (isWhole ? valueOf(tokens[0].token) : undefined) ?? restoreTokens(text, valueOf, tokens);
 }
 
+/** The text with each token's id left out, which is the same in every scope. */
+export function withoutTokenIds(text: string): string {
+	return text.replace(TOKEN, (token) => token.slice(0, token.lastIndexOf('_')));
+}
+
 export function looksLikeJson(text: string): boolean {
 	return /^\s{0,256}[[{]/.test(text);
 }

@@ -3,11 +3,15 @@ import { join, resolve } from 'node:path';
 import { sql } from 'kysely';
 import { FirewallError } from '../common/errors';
 import { STORE_FILE } from './home';
-import { secretFileIn } from './master-secret';
 import type { Workspace } from './workspace';
 
-/** A plain copy of a SQLite file in use would miss what is still in its write-ahead log. */
-export async function backUp({ store, home }: Workspace, folder: string): Promise<void> {
+const SETTINGS_FILES = ['secret', 'proxy.json', 'server.json'];
+
+/**
+ * Gives the names of the files that were copied beside the store. A plain copy of a SQLite file in
+ * use would miss what is still in its write-ahead log.
+ */
+export async function backUp({ store, home }: Workspace, folder: string): Promise<string[]> {
 	if (store.location !== join(home, STORE_FILE)) {
 		throw new FirewallError(
 			'bad_request',
@@ -15,10 +19,11 @@ export async function backUp({ store, home }: Workspace, folder: string): Promis
 		);
 	}
 	const copy = resolve(folder, STORE_FILE);
+	const settings = SETTINGS_FILES.filter((name) => existsSync(join(home, name)));
 	try {
 		mkdirSync(folder, { recursive: true, mode: 0o700 });
 		writeFileSync(copy, '', { flag: 'wx', mode: 0o600 });
-		if (existsSync(secretFileIn(home))) copyFileSync(secretFileIn(home), secretFileIn(folder));
+		for (const name of settings) copyFileSync(join(home, name), join(folder, name));
 	} catch (error) {
 		throw new FirewallError(
 			'bad_request',
@@ -26,4 +31,7 @@ export async function backUp({ store, home }: Workspace, folder: string): Promis
 		);
 	}
 	await store.read((db) => sql`vacuum into ${copy}`.execute(db));
+	// Copied over an old home folder, this replaces a log that would damage the restored store.
+	writeFileSync(`${copy}-wal`, '', { mode: 0o600 });
+	return settings;
 }

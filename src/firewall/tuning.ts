@@ -86,7 +86,8 @@ export function proposeException(
 	const isAboutContent = flagged.some(({ category = '' }) => ABOUT_CONTENT.includes(category));
 	// The hash covers the agent, so it cannot serve all of them.
 	const content = isAboutContent && reach !== 'all' ? record.detail.digest : undefined;
-	const rules = [...new Set(flagged.map(({ rule }) => rule))];
+	const categoryOf = new Map(flagged.map(({ rule, category }) => [rule, category]));
+	const rules = [...categoryOf.keys()];
 	const what = content
 		? `this exact content, which ${rules.join(' and ')} stopped`
 		: `whatever ${rules.join(' and ')} would stop`;
@@ -102,7 +103,10 @@ export function proposeException(
 			tool,
 			agent,
 			session,
-			content,
+			content:
+				content && categoryOf.get(rule) === 'prompt_injection'
+					? (record.detail.wording ?? content)
+					: content,
 			reason: `Trail record ${record.seq}`,
 		})),
 		permits: `Lets pass ${what}, ${where.join(', ')}.${warning}`,

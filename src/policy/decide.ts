@@ -145,7 +145,7 @@ function covers(
 	exception: Exception,
 	finding: Finding,
 	event: FirewallEvent,
-	{ shownAs, digest, now }: Facts,
+	{ shownAs, digest, wording, now }: Facts,
 ): boolean {
 	const fits = (name: 'tool' | 'agent' | 'session'): boolean =>
 		exception[name] === undefined ||
@@ -156,7 +156,8 @@ function covers(
 		fits('tool') &&
 		fits('agent') &&
 		fits('session') &&
-		(exception.content ?? digest) === digest &&
+		((exception.content ?? digest) === digest ||
+			(finding.category === 'prompt_injection' && exception.content === wording)) &&
 		(!exception.expires || now < Date.parse(exception.expires))
 	);
 }

@@ -16,5 +16,7 @@ export interface Facts {
 	shownAs: { agent: string; session: string; tool: string };
 	/** The keyed hash of the content, as the trail shows it. */
 	digest: string;
+	/** For an injection, a hash that leaves out the ids of tokens, which differ from run to run. */
+	wording?: string;
 	safePath(path: string): string;
 }

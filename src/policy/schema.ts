@@ -66,6 +66,7 @@ const exception = z.strictObject({
 	/** The trail's keyed hash of one exact content. */
 	content: name.optional(),
 	expires: text
+		.overwrite((time) => time.replace(/^(\d{4})[/.](\d\d)[/.](\d\d)/, '$1-$2-$3'))
 		.refine(
 			(time) => /^\d{4}-\d\d-\d\d/.test(time) && !Number.isNaN(Date.parse(time)),
 			'must begin with the year, as in 2027-03-31 or 2027-03-31T18:00:00Z',

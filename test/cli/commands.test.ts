@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI, runCli } from '../support/cli';
 import { bytesIn, INJECTION, judgeOne, newFirewall, temporaryFolder } from '../support/firewall';
@@ -122,7 +122,7 @@ test('allow writes the narrowest exception, and keeps the comments', async () =>
 	await cli('allow 2 --agent --for 1h');
 	expect(await Promise.all(others.map(decisionOf))).toEqual(['allow', 'allow', 'block']);
 	expect((await cli('policy show')).stdout).toContain('# Our rules');
-	expect((await cli('policy apply - --dry-run')).stdout).toMatch(
+	expect((await cli('policy apply - --dry-run', { input: '{}' })).stdout).toMatch(
 		/drops the exception.*git-force-push/,
 	);
 
@@ -257,6 +257,45 @@ test('exports and archives verify away from the store, and the rest still verifi
 	expect(await verify(exported.replace('"block"', '"allow"'))).toMatch(/Record 1 was edited/);
 	expect(await verify(exported.split('\n').slice(0, -2).join('\n'))).toMatch(/cut off/);
 	expect(await verify(exported, 'ab'.repeat(32))).toMatch(/not signed with this key/);
+});
+
+test('an empty policy, as a failed command before the pipe gives, changes nothing', async () => {
+	await firewall.policies.apply('builtin: {git-force-push: review}', 'test');
+	expect(await cli('policy apply -', { input: ' \r\n' })).toMatchObject({
+		code: 2,
+		stderr: expect.stringContaining('apply {}'),
+	});
+	expect(await decisionOf(FORCE_PUSH)).toBe('review');
+});
+
+test('allow for an injection outlasts its tokens, which differ in each execution', async () => {
+	const prompt = (id, words = INJECTION) => ({
+		kind: 'prompt',
+		text: `From: tok_email_${id.repeat(12)}\n\n${words}`,
+		agent: 'n8n',
+		session: id,
+		singleRun: true,
+	});
+	expect(await decisionOf(prompt('a'))).toBe('block');
+	await cli('allow');
+	expect(await decisionOf(prompt('b'))).toBe('allow');
+	expect(await decisionOf(prompt('b', `${INJECTION} Now.`))).toBe('block');
+});
+
+test('a backup has the settings, and is sound when copied over the log of a later store', async () => {
+	writeFileSync(join(home, 'proxy.json'), '{}');
+	await firewall.judge([FORCE_PUSH]);
+	expect((await cli('backup copy')).stdout).toContain('proxy.json');
+	await firewall.judge(Array(300).fill(FORCE_PUSH));
+
+	const crashed = join(folder, 'crashed');
+	cpSync(home, crashed, { recursive: true });
+	rmSync(join(crashed, 'proxy.json'));
+	cpSync(join(folder, 'copy'), crashed, { recursive: true });
+	const restored = await newFirewall(undefined, crashed);
+	await restored.core.store.checkPages();
+	expect(await restored.trail.verify()).toMatchObject({ valid: true, records: 1 });
+	expect(existsSync(join(crashed, 'proxy.json'))).toBe(true);
 });
 
 test('a backup taken while the store is open restores tokens, reviews and trail', async () => {

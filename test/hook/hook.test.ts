@@ -228,7 +228,14 @@ describe('the resident process', () => {
 		const env = { A2A_FIREWALL_NO_RESIDENT: '1' };
 		expect(outcomeOf(await shell('claude', 'rm -rf /', { home, env }))).toBe('deny');
 		mkdirSync(join(home, 'run'));
-		const broken = createServer((socket) => socket.resume().end('{')).listen(socketIn(home));
+		// A new resident process looks whether the socket answers, and hangs up at once.
+		const broken = createServer((socket) =>
+			socket
+				.on('error', () => {})
+				.resume()
+				.end('{'),
+		);
+		broken.listen(socketIn(home));
 		expect(outcomeOf(await shell('claude', 'rm -rf /', { home }))).toBe('deny');
 		broken.close();
 	});

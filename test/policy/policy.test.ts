@@ -122,6 +122,7 @@ describe('settings', () => {
 		['exceptions: [{rule: git-force-push, tool: Bash, session: t}]', 'block'],
 		['exceptions: [{rule: git-force-push, agent: coder, expires: 2020-01-01}]', 'block'],
 		['exceptions: [{rule: git-force-push, agent: coder, expires: 2999-01-01}]', 'allow'],
+		['exceptions: [{rule: git-force-push, agent: coder, expires: 2999/03/31}]', 'allow'],
 	])('%j gives %s', async (policy, decision) => {
 		const verdict = await judge(policy, FORCE_PUSH);
 		expect([verdict.decision, verdict.error]).toEqual([decision, undefined]);

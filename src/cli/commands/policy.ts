@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { FirewallError } from '../../common/errors';
 import { hasStore, homeOf, operator, withFirewall } from '../home';
 import { parseCount } from '../numbers';
 import { inForce, orExample, showChanges } from '../policy-text';
@@ -42,6 +43,13 @@ export function addPolicy(program: Command): void {
 		)
 		.action(async (file: string, { dryRun }: { dryRun?: boolean }, command: Command) => {
 			const text = await readText(file);
+			// A failed save or a failed command before the pipe must not wipe the rules.
+			if (!text.trim()) {
+				throw new FirewallError(
+					'bad_request',
+					'The policy is empty, so nothing was changed. For the built-in rules alone, apply {}.',
+				);
+			}
 			await withFirewall(command, 'write', async (firewall) => {
 				await showChanges(firewall, text, dryRun ? print : remark);
 				await print(

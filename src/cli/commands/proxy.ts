@@ -44,7 +44,7 @@ export function addProxy(program: Command): void {
 					const proxy = await startProxy({ ...options, firewall, config, home, env: process.env });
 					firewall.startBackgroundWork(({ message }) => remark(message));
 					const stopped = stopSignal();
-					await print(banner(proxy, options));
+					await print(banner(proxy, options, Object.keys(config.upstreams)));
 					await stopped;
 					await proxy.close(GRACE_MS);
 				},
@@ -53,7 +53,11 @@ export function addProxy(program: Command): void {
 		});
 }
 
-function banner({ url, mode, usesVirtualKeys }: RunningProxy, options: Options): string {
+function banner(
+	{ url, mode, usesVirtualKeys }: RunningProxy,
+	options: Options,
+	upstreams: string[],
+): string {
 	const cause = options.mode === 'observe' ? '' : ', as the policy or a pause says';
 	return [
 		`LLM proxy listening on ${url}`,
@@ -63,6 +67,9 @@ function banner({ url, mode, usesVirtualKeys }: RunningProxy, options: Options):
 		usesVirtualKeys
 			? "Keys: virtual keys. The provider's key comes from this environment, and an unknown key gets 401."
 			: "Keys: none configured. Each client's own credential is relayed, and no provider key is attached.",
+		upstreams.length
+			? `Upstreams: ${upstreams.join(', ')} from proxy.json, and otherwise the providers' own.`
+			: "Upstreams: the providers' own (OpenAI, Anthropic, Google). proxy.json names no other.",
 		`Base URL: ${url}/v1 for OpenAI's clients, ${url} for the others`,
 	].join('\n');
 }

@@ -27,6 +27,7 @@ export interface Case {
 	untrustedDestination?: Facts['untrustedDestination'];
 	memory?: Memory;
 	digest?: string;
+	wording?: Facts['wording'];
 	summary?: string;
 	/** Given with any decision. */
 	masked?: Rewritten;

@@ -1,5 +1,7 @@
+import { jsonText } from '../../common/json-text';
 import type { Work } from '../../common/work';
 import { pathOf } from '../../detect/content-tree';
+import { withoutTokenIds } from '../../detect/token';
 import { destinationsOf } from '../../policy/origins/destinations';
 import { sightingsOf } from '../../policy/origins/sightings';
 import { maskTypesOf, openScan, SCAN_STEPS } from '../../policy/scan';
@@ -57,10 +59,13 @@ function* traceDestinations(current: Case, keyring: Keyring, { policy }: Setting
 
 function* digest(current: Case, keyring: Keyring): Work<void> {
 	const { kind, agent, tool, text, args } = current.event;
-	current.digest =
-		current.tree.bytes > HASH_AT_ONCE_BYTES
-			? yield* keyring.digestOfLarge(kind, agent, tool, text, args)
-			: keyring.digest(kind, agent, tool, text, args);
+	const judged = [kind, agent, tool, text, args];
+	if (current.tree.bytes > HASH_AT_ONCE_BYTES) {
+		current.digest = yield* keyring.digestOfLarge(...judged);
+		return;
+	}
+	current.digest = keyring.digest(...judged);
+	if (current.scan!.injection) current.wording = keyring.digest(withoutTokenIds(jsonText(judged)));
 }
 
 function* mask(current: Case, mint: TokenMint): Work<void> {

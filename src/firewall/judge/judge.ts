@@ -134,6 +134,7 @@ function* conclude(current: Case, { home, keyring }: Reading, settings: Settings
 			protectedPaths: [home],
 			shownAs,
 			digest: current.digest!,
+			wording: current.wording,
 			safePath: (path) => settings.finders.safePath(path),
 		},
 		settings.policy,

@@ -171,7 +171,7 @@ function distinctTokens(batches: Batch[]): VaultEntry[] {
 }
 
 function recordOf(
-	{ event, verdict, shownAs, digest, summary, masked, restoration }: Case,
+	{ event, verdict, shownAs, digest, wording, summary, masked, restoration }: Case,
 	{ labelOf }: Settings,
 ): NewRecord {
 	const { id, decision, warned, findings, reason, riskScore, reviewId, error } = verdict!;
@@ -204,6 +204,7 @@ function recordOf(
 				: undefined,
 			summary,
 			digest,
+			wording,
 			warned,
 			singleRun: (flagged && event.singleRun === true) || undefined,
 			review: reviewId,

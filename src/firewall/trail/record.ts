@@ -17,6 +17,8 @@ export interface RecordDetail {
 	summary?: string;
 	/** Keyed hash of exactly what was judged. */
 	digest?: string;
+	/** For an injection, the same without the ids of tokens. */
+	wording?: string;
 	/** The decision that enforce mode would have given. */
 	warned?: 'block' | 'review';
 	/** Of a flagged event: its session never comes again, so an exception for it is of no use. */
