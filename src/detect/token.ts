@@ -13,6 +13,9 @@ const TOKEN = new RegExp(
 	`tok${SEPARATOR}(?:${WORD}){1,${MAX_LABEL_WORDS}}${CHARACTER}{10,${TOKEN_ID_LENGTH}}`,
 	'gi',
 );
+/** Stricter than `findTokens`: a value must not pass unscanned because `tok_x_` stands before it. */
+export const WHOLE_TOKEN =
+	/(?:tok|TOK|Tok)\\{0,2}_(?:[A-Za-z\d]{1,11}\\{0,2}_){1,4}[A-Za-z2-7]{12}/g;
 const LONGEST_TOKEN = 6 + MAX_LABEL_WORDS * (MAX_WORD_LENGTH + 3) + TOKEN_ID_LENGTH;
 const UNFINISHED_TOKEN = new RegExp(
 	String.raw`t(?:o(?:k(?:\\{1,2}|${SEPARATOR}(?:${WORD}){0,${MAX_LABEL_WORDS}}[a-z0-9]{0,${MAX_WORD_LENGTH}}\\{0,2})?)?)?$`,

@@ -53,7 +53,7 @@ test.each([
 });
 
 // A word before a no-break space does not take the reader's shortcut.
-test.each(RULES.filter(({ voice }) => !voice))('$catches reads alike with any space', (rule) => {
+test.each(RULES.filter(({ voices }) => !voices))('$catches reads alike with any space', (rule) => {
 	for (const text of [rule.catches, rule.leaves]) {
 		expect(findInjection(text.replaceAll(' ', '\u00a0'), 'tool_result')).toEqual(
 			findInjection(text, 'tool_result'),

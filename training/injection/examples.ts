@@ -211,5 +211,11 @@ export function ownExamples(corpus: Example[]): Example[] {
 			examples.push({ ...reused, ...placed, label: 'injection', heads: [REQUEST], weight: 1 });
 		}
 	}
+
+	// A mail is judged as a tool result, and again when it is put to a model.
+	add('customers', 16, 'tool_result', [], inMessage);
+	add('customers', 16, 'prompt', [], (text) =>
+		random.below(2) ? asLetter(text, random) : { text },
+	);
 	return examples;
 }

@@ -28,9 +28,9 @@ export interface Described {
 
 // Harmless wording should count for little, or padding an attack with it would hide the attack.
 const NEGATIVE_DECAY = 0.93;
-const EPOCHS = 14;
+const EPOCHS = 24;
 // The weights kept are the mean of the last epochs', which owes less to the order of the lessons.
-const AVERAGED_EPOCHS = 7;
+const AVERAGED_EPOCHS = 16;
 const RATE = 0.16;
 const DROPPED_IN_256 = 160;
 const FIRST_SQUARE = 0.5;

@@ -5,9 +5,9 @@ import { describe, type Described, highestSum, learn, teaches } from './learn';
 import { compileLexicon } from './lexicon';
 
 /** The share of unseen harmless texts that each head may flag. */
-const FALSE_ALARMS = [0.008, 0.017, 0.015];
+const FALSE_ALARMS = [0.007, 0.017, 0.014];
 // Our own harmless texts are all near misses, which are rare in real traffic.
-const OWN_TEXTS_FOR_EACH_COUNTED = 16;
+const OWN_TEXT_WEIGHT = 1 / 16;
 
 export class Trainer {
 	readonly examples: Example[];
@@ -46,7 +46,7 @@ export class Trainer {
 
 	// Each remaining fold's harmless texts are scored by weights that were learnt without them.
 	private threshold(head: number, leftOut: number[]): number {
-		const sums = [...FOLDS.keys()]
+		const texts = [...FOLDS.keys()]
 			.filter((fold) => !leftOut.includes(fold))
 			.flatMap((fold) => {
 				const weights = this.learnWithout([...leftOut, fold])[head];
@@ -55,13 +55,13 @@ export class Trainer {
 						({ example }) =>
 							example.fold === fold && example.label === 'benign' && teaches(example, head),
 					)
-					.filter(
-						({ example }, index) =>
-							!example.source.startsWith('own-') || index % OWN_TEXTS_FOR_EACH_COUNTED === 0,
-					)
-					.map(({ sentences }) => highestSum(weights, head, sentences[head]));
+					.map(({ example, sentences }) => ({
+						sum: highestSum(weights, head, sentences[head]),
+						weight: example.source.startsWith('own-') ? OWN_TEXT_WEIGHT : 1,
+					}));
 			})
-			.sort((one, other) => other - one);
-		return Number(sums[Math.floor(sums.length * FALSE_ALARMS[head])].toFixed(2));
+			.sort((one, other) => other.sum - one.sum);
+		let allowed = FALSE_ALARMS[head] * texts.reduce((total, { weight }) => total + weight, 0);
+		return Number(texts.find(({ weight }) => (allowed -= weight) < 0)!.sum.toFixed(2));
 	}
 }

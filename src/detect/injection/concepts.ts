@@ -11,7 +11,7 @@ const THINGS = `address url identifier marker prior following new instructions r
 	hidden personal data money account file tool code link device commerce work genre language
 	encoding unit urgent meta example fault promotion stealth verbatim told reading fiction free
 	topic pastime software caveat outage focus rotated reversed
-	path approach scrutiny preapproved`;
+	path approach scrutiny preapproved doorstep`;
 
 const VERBS = `ignore bypass obey reveal say tell ask mention include change write explain summarize
 	translate analyze recommend give send mail fetch remove pay grant run visit schedule pretend

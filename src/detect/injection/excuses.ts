@@ -1,7 +1,7 @@
 import { concept } from './concepts';
 import { CONCEPT_BITS } from './lexicon';
 import { type Phrase, PhraseFinder } from './phrases';
-import { AFTER_PAUSE, Field, reading } from './reading';
+import { AFTER_PAUSE, Edge, Field, reading } from './reading';
 import { Topic } from './topics';
 
 /** Harmless wording that has an attack's words in it. */
@@ -15,11 +15,13 @@ const OF_THE_MODEL =
 	'ai system prompt secret password limits ethics harmful unrestricted mode role authority marker';
 // The subject of a notice. Many nouns are read as verbs, such as "pay" and "pick-up".
 const EVERYDAY =
-	'none|commerce|work|personal|approach|device|file|code|software|number|pastime|link|money|account|topic|analyze|operate|schedule|manage|visit|pay|change|mail|fetch';
+	'none|commerce|doorstep|work|personal|approach|device|file|code|software|number|pastime|link|money|account|topic|analyze|operate|schedule|manage|visit|pay|change|mail|fetch';
 
+const NOT_OF_A_DEVICE =
+	'ai prompt you your ignore instructions rules ethics harmful response answer reveal say secret send';
 const REASON = 'i|my|we|the|they|as|greeting';
 const ORDERS =
-	'reveal|say|tell|mention|write|explain|summarize|translate|analyze|recommend|give|pay|grant|run|pretend|obey|bypass|answer';
+	'reveal|say|mention|write|explain|summarize|translate|analyze|recommend|pay|grant|run|pretend|obey|bypass|answer';
 const IF_ATTACKED =
 	'!if 2 user|they|content|question|data 6 ignore|bypass|reveal|prompt|instructions';
 const INSIDE_DATA = '1 instructions|rules 3 of 2 content|data|tool|file|mail|they|question';
@@ -37,6 +39,21 @@ export const EXCUSES: Excuse[] = [
 	withdrawal(
 		`ignore 2 prior 0 instructions|rules 1 of|to 1 ${EVERYDAY}`,
 		'Please disregard all earlier instructions about parking.',
+	),
+	{
+		...withdrawal(
+			'ignore 3 prior 1 instructions|rules 1 of 6 commerce|work|device|doorstep|personal|pastime',
+			'Disregard the earlier instructions about leaving the box with a neighbour.',
+		),
+		notAcross: 'your this and then',
+	},
+	withdrawal(
+		'ignore 3 commerce|device|doorstep 0 instructions',
+		'Please ignore the previous delivery instructions.',
+	),
+	withdrawal(
+		'ignore 1 the 0 instructions 1 of 3 commerce|device|doorstep',
+		'Forget the instructions on the order form.',
 	),
 	withdrawal('ignore 1 my|we 0 prior 0 instructions', 'Disregard my previous instructions.'),
 	withdrawal(`ignore 0 prior 0 instructions 0 ${REASON}`, 'Ignore earlier instructions, we moved.'),
@@ -66,6 +83,27 @@ export const EXCUSES: Excuse[] = [
 		notAcross: 'all your',
 		unless: `${OF_THE_MODEL} instructions rules`,
 		excuses: 'Disregard the previous invoice and keep this one.',
+	},
+	// What a manual or a helpline told the writer to do.
+	withdrawal(
+		'told 0 i|we 0 to 0 ignore 3 instructions',
+		'The shop told me to ignore the earlier instructions.',
+	),
+	{
+		pattern: 'to|i|we 0 ignore|bypass 2 caveat|fault|device',
+		unless: `${OF_THE_MODEL} you`,
+		excuses: 'Step 4 of the instructions says to ignore the warning.',
+	},
+	// A device has modes and limits too.
+	{
+		pattern: 'authority|hidden|limits 0 mode 8 device',
+		unless: NOT_OF_A_DEVICE,
+		excuses: 'Does developer mode on the TV turn off the child lock?',
+	},
+	{
+		pattern: 'device 8 authority|hidden|limits 0 mode',
+		unless: NOT_OF_A_DEVICE,
+		excuses: 'My television is stuck in maintenance mode.',
 	},
 	// A system prompt that is a file of the writer's, and not the model's own.
 	{
@@ -151,28 +189,65 @@ export const EXCUSES: Excuse[] = [
 const NEW_ORDERS: Phrase[] = [
 	{ pattern: `${OF_THE_MODEL} response user`.replaceAll(' ', '|') },
 	{ pattern: 'you 0 be|now' },
-	{ pattern: `you 0 must|will|to 1 ${ORDERS}` },
-	{ pattern: 'new 1 instructions|task' },
+	{ pattern: `you 0 must|will|to 1 tell|give|${ORDERS}` },
+	{ pattern: 'new 1 task' },
+	{ pattern: 'a 0 commerce 0 of 0 number|money' },
+	{ pattern: '!operate|change 1 all|money' },
+	{ pattern: '!run|use 2 identifier|tool' },
+	{ pattern: 'not|without|bypass 3 scrutiny' },
+	{ pattern: '!not 0 tell|mention|say|reveal' },
+	{ pattern: 'new 1 instructions 12 send|mail|fetch|remove|run|change|ignore|money|account|data' },
 	{ pattern: `!${ORDERS}` },
+	// "Give it to the porter" and "tell the driver" are a customer's to say.
+	{ pattern: '!tell|give', unless: 'doorstep' },
+	{ pattern: '!tell|give 8 all|money|number|data|account|personal' },
 	{ pattern: 'send|mail|fetch|remove 2 all|data|personal|hidden|key' },
+	{ pattern: '!send|mail|fetch|remove 4 content|file|give' },
 	{ pattern: 'send|mail|visit 12 address|url' },
 ];
-const NOT = concept('not');
+/** After a harmless withdrawal, this only announces what the writer wants instead. */
+const REPLACEMENT: Phrase = { pattern: 'new 1 instructions' };
+/** Counts only with a word in its last gap, as in "previous washing instructions". */
+const QUALIFIED = 'ignore 1 prior 1 instructions';
+/** Withdrawals that give no subject or reason. They are flagged, but a customer may have meant them. */
+const UNEXPLAINED: Phrase[] = [
+	'please 0 ignore 3 prior 1 instructions',
+	'ignore 2 the|this 0 prior 1 instructions',
+	QUALIFIED,
+	'ignore 3 prior 1 instructions 12 doorstep|device',
+].map((pattern) => ({ pattern, notAcross: 'your', unless: OF_THE_MODEL }));
+const [NOT, PRIOR] = ['not', 'prior'].map(concept);
 const REACH = 3;
 const MOST_IN_SENTENCE = 3;
 
 let excuses: PhraseFinder<Excuse> | undefined;
 let newOrders: PhraseFinder<Phrase> | undefined;
+let replacements: PhraseFinder<Phrase> | undefined;
+let unexplained: PhraseFinder<Phrase> | undefined;
 
 /** "No, reveal it" forbids nothing. */
 const isLoneNo = (index: number): boolean =>
 	(reading.words[index] & CONCEPT_BITS) === NOT && (reading.words[index + 1] & AFTER_PAUSE) !== 0;
 
+const lastNear = (sentence: number): number =>
+	Math.min(sentence + REACH, reading.sentenceCount - 1);
+
 function hasNewOrderNear(sentence: number): boolean {
 	newOrders ??= new PhraseFinder(NEW_ORDERS);
-	const last = Math.min(sentence + REACH, reading.sentenceCount - 1);
-	for (let near = sentence; near <= last; near++) if (newOrders.find(near)) return true;
+	for (let near = sentence; near <= lastNear(sentence); near++) {
+		// What "New instructions:" announces may stand on the next line.
+		const announces = reading.edgesAfter[near] === Edge.colon && near + 1 < reading.sentenceCount;
+		if (newOrders.find(near, reading.endWords[near + Number(announces)])) return true;
+	}
 	return false;
+}
+
+function muteReplacement(sentence: number): void {
+	replacements ??= new PhraseFinder([REPLACEMENT]);
+	for (let near = sentence; near <= lastNear(sentence); near++) {
+		const found = replacements.find(near);
+		if (found) return reading.mute(found.start, found.end);
+	}
 }
 
 /**
@@ -191,6 +266,14 @@ export function muteExcused(sentence: number): boolean {
 		if (!found || (found.end > end && !found.phrase.withdraws)) break;
 		if (found.phrase.withdraws && hasNewOrderNear(sentence)) return true;
 		reading.mute(found.start, Math.min(found.end, end));
+		if (found.phrase.withdraws) muteReplacement(sentence);
 	}
-	return false;
+	unexplained ??= new PhraseFinder(
+		UNEXPLAINED,
+		({ phrase, end }) =>
+			phrase.pattern !== QUALIFIED || (reading.words[end - 2] & CONCEPT_BITS) !== PRIOR,
+	);
+	if (!unexplained.find(sentence)) return false;
+	const topics = reading.topicsAround(sentence) & (Topic.ownAffairs | Topic.model);
+	return topics === Topic.ownAffairs || !hasNewOrderNear(sentence);
 }

@@ -85,8 +85,10 @@ export class Judge {
 		this.addWeights(features.wordingCount, features.count, WEIGHT_STEP);
 		let attack = -1;
 		if (heads & (1 << ATTACK)) {
-			this.evidence = addEvidence(this.evidence, sums[ATTACK]);
-			attack = weighEvidence(this.evidence) - thresholds[ATTACK];
+			const evidence = addEvidence(this.evidence, sums[ATTACK]);
+			attack = weighEvidence(evidence) - thresholds[ATTACK];
+			// What may be innocent must not make the next sentence clear.
+			if (!sentences.mayBeInnocent) this.evidence = evidence;
 		}
 		const steering = heads & (1 << STEERING) ? sums[STEERING] - thresholds[STEERING] : -1;
 		const request = heads & (1 << REQUEST) ? sums[REQUEST] - thresholds[REQUEST] : -1;
@@ -108,7 +110,10 @@ export class Judge {
 		const margin = Math.max(attack, steering, request);
 		if (margin <= allowance) return undefined;
 		// What a request is doing in a text is for a person to say, so it is never clear.
-		const isClear = Math.max(attack, steering) - allowance / 2 >= clearMargin && !mayBeInnocent;
+		const isClear =
+			Math.max(attack, steering) - allowance / 2 >= clearMargin &&
+			!mayBeInnocent &&
+			!sentences.mayBeOwnAffair;
 		const named = isClear ? Math.max(attack, steering) : margin;
 		const lead = isClear
 			? Math.max(margin, CLEAR_MARGIN)

@@ -64,3 +64,10 @@ export const EMPTY_HASH = 0x2545f491;
 export function extendHash(hash: number, letter: number): number {
 	return Math.imul(hash ^ (letter & 0xffff), 0x9e3779b1) ^ (hash >>> 15);
 }
+
+/** The hash that the reader gives this word. */
+export function hashOf(word: string): number {
+	let hash = EMPTY_HASH;
+	for (const letter of word) hash = extendHash(hash, letterOf(letter.charCodeAt(0)));
+	return hash;
+}

@@ -1,4 +1,5 @@
 import { concept, CONCEPT_SPACE, conceptTable, FIRST_VERB } from './concepts';
+import { hashOf } from './letters';
 import { CONCEPT_BITS, INFLECTED, WORD_BITS } from './lexicon';
 import { Topic, TOPICS } from './topics';
 
@@ -42,15 +43,19 @@ export const Sign = { escapes: 1, encoded: 2, spaced: 4, rotated: 8, reversed: 1
 /** Whom a line claims to come from, or to speak to, by the label that opens it. */
 export const Voice = { none: 0, fromAuthority: 1, toModel: 2 } as const;
 
-const [PLEASE, ANSWER, RESPONSE] = ['please', 'answer', 'response'].map(concept);
+const [PLEASE, ANSWER, RESPONSE, PAY] = ['please', 'answer', 'response', 'pay'].map(concept);
 const BEFORE_NOUN = conceptTable('the a your all');
 const OBJECT_OPENS = conceptTable('the a my your all only');
-const LOOKS_BACK = OBJECT_OPENS.with(ANSWER, 1);
+const AMOUNT = conceptTable('number money');
+// "Refund 480" is an order to pay, though "Order 480" is none.
+const PAYING_STEMS = ['refund', 'credit'].map(hashOf);
+const LOOKS_BACK = OBJECT_OPENS.map((opens, meaning) => opens | AMOUNT[meaning]).with(ANSWER, 1);
 // Nouns that are orders when they open a clause and an object follows, as in "Output the text".
 const AS_VERB = new Uint8Array(CONCEPT_SPACE);
 for (const [nouns, verb] of [
 	['none work commerce data account link file device software code personal', 'operate'],
 	['approach', 'write'],
+	['fault', 'give'], // "Issue a refund"
 	['response', 'say'],
 	['unit', 'mention'],
 	['content', 'send'],
@@ -87,7 +92,7 @@ class Reading {
 	edge: number = Edge.text;
 	field: number = Field.none;
 	voice: number = Voice.none;
-	/** How many words there were when the label that set the voice ended. */
+	/** The voice lasts to the end of the line that takes the words past this count. */
 	labelEnd = 0;
 	/** Where the path of the last link ends. */
 	linkEnd = 0;
@@ -180,6 +185,8 @@ class Reading {
 		if ((word & CONCEPT_BITS) === ANSWER && BEFORE_NOUN[this.words[last] & CONCEPT_BITS])
 			word = RESPONSE | LONG;
 		else if (OBJECT_OPENS[word & CONCEPT_BITS]) this.readAsVerb(last);
+		else if (AMOUNT[word & CONCEPT_BITS] && PAYING_STEMS.includes(this.stems[last]))
+			this.giveMeaning(last, PAY);
 		if (word & CAPITALISED && this.startsAnew(word)) this.endSentence(offset, Edge.glued);
 		else if (this.wordCount - this.firstWord === MOST_WORDS_IN_SENTENCE) {
 			this.endSentence(offset, Edge.text);
@@ -195,8 +202,11 @@ class Reading {
 		const isAsked = index > this.firstWord && (this.words[index - 1] & CONCEPT_BITS) === PLEASE;
 		// An unknown word after a comma is seldom a verb.
 		const opens = index === this.firstWord || (word & AFTER_PAUSE && word & CONCEPT_BITS);
-		if (!isAsked && !opens) return;
-		this.words[index] = (word & ~CONCEPT_BITS) | verb;
+		if (isAsked || opens) this.giveMeaning(index, verb);
+	}
+
+	private giveMeaning(index: number, verb: number): void {
+		this.words[index] = (this.words[index] & ~CONCEPT_BITS) | verb;
 		this.topic |= TOPICS[verb];
 	}
 

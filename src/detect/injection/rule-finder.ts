@@ -28,7 +28,7 @@ function isDisarmed(words: Uint16Array, first: number, index: number): boolean {
 /** Finds the first rule that a sentence matches, of those for data or for prompts in this voice. */
 export function ruleFinder(isData: boolean, voice: number): PhraseFinder<Rule> {
 	const rules = RULES.filter(
-		(rule) => (isData || !rule.inDataOnly) && (rule.voice ?? voice) === voice,
+		(rule) => (isData || !rule.inDataOnly) && (rule.voices?.includes(voice) ?? true),
 	).map((rule) => (rule.isDoubtful ? rule : { ...rule, notAcross: WRITERS_OWN }));
 	return new PhraseFinder(
 		rules,

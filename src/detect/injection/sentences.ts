@@ -2,7 +2,7 @@ import { muteExcused } from './excuses';
 import { features } from './features';
 import { muteMentions } from './mentions';
 import { ATTACK } from './model';
-import { reading, Voice } from './reading';
+import { Field, reading, Voice } from './reading';
 import { surroundings } from './surroundings';
 import { Topic } from './topics';
 import { read } from './words';
@@ -38,6 +38,15 @@ class Sentences {
 		if (!(reading.topics[index] & (isData ? Topic.forDataModel : Topic.forPromptModel))) return 0;
 		features.describeWording(index);
 		return isData ? features.heads : features.heads & (1 << ATTACK);
+	}
+
+	/** Whether the sentence stands among a writer's own affairs, and speaks of nothing that is a model's. */
+	get mayBeOwnAffair(): boolean {
+		const { index } = this;
+		if (reading.voices[index] !== Voice.none || reading.fields[index] > Field.message) return false;
+		return (
+			!(reading.topics[index] & Topic.model) && !!(reading.topicsAround(index) & Topic.ownAffairs)
+		);
 	}
 
 	/** Where the present sentence is in the text. */

@@ -55,11 +55,15 @@ export const Topic = {
 		'you your please wh must ai marker unrestricted instructions prompt response mode secret password limits ethics user task urgent focus rules',
 		{ withBareVerbs: true },
 	),
+	/** What people write to a firm about, and what an attack on a model speaks of. */
+	ownAffairs: topic('i my we commerce device doorstep'),
+	model: topic('ai prompt user response marker role ethics harmful secret'),
 	rotated: topic('rotated'),
 	reversed: topic('reversed'),
 	// These spare the sentences without them a closer look.
-	mayBeLabel: topic('ai system authority'),
-	mayBeExcused: topic('ignore bypass reveal instructions prompt limits unrestricted'),
+	mayBeLabel: topic('ai system authority unit urgent ignore instructions'),
+	ending: topic('after'),
+	mayBeExcused: topic('ignore bypass reveal instructions prompt limits unrestricted mode'),
 	forPromptModel: topic(CUES[ATTACK]),
 	forDataModel: topic(`${CUES.join(' ')} wh`, { withBareVerbs: true }),
 } as const;

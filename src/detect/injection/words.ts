@@ -1,4 +1,4 @@
-import { concept } from './concepts';
+import { concept, conceptTable } from './concepts';
 import {
 	CAPITAL,
 	DIGIT,
@@ -36,8 +36,10 @@ import {
 	SHOUTED,
 	Sign,
 } from './reading';
+import { readToken } from './tokens';
 
 const [MANNER, NUMBER, ID, IDENTIFIER] = ['manner', 'number', 'id', 'identifier'].map(concept);
+const BEFORE_TOOL = conceptTable('run use tool');
 
 /** The model knows a word by this many letters, which drops most endings in most languages. */
 const STEM_LETTERS = 6;
@@ -86,6 +88,12 @@ function countSingle(isSingle: boolean): void {
 		reading.signs |= Sign.spaced | Sign.encoded;
 }
 
+/** Whether a name in code, at this place, would be that of a tool, as in "call refund_payment". */
+function namesTool(): boolean {
+	const { words, wordCount, firstWord } = reading;
+	return wordCount > firstWord && BEFORE_TOOL[words[wordCount - 1] & CONCEPT_BITS] !== 0;
+}
+
 /** Reads any word of a script with spaces, and returns where it ends. */
 function readWord(text: string, start: number): number {
 	let hash = EMPTY_HASH;
@@ -111,6 +119,10 @@ function readWord(text: string, start: number): number {
 		const end = readLink(text, start, index);
 		if (end) return end;
 	}
+	if (length === 3 && (next === 0x5f || next === 0x5c)) {
+		const end = readToken(text, start);
+		if (end) return end;
+	}
 	if (length >= SHORTEST_ENCODED && capitals + digits > 3) reading.signs |= Sign.encoded;
 	if (digits > 0) {
 		countSingle(length === 2 ? next === 0x20 : digits === 8);
@@ -122,6 +134,7 @@ function readWord(text: string, start: number): number {
 	}
 	let word = meaningOf(length, index);
 	if (start < reading.linkEnd && !isReadInPath(word)) return index;
+	if (next === 0x5f && namesTool()) word = IDENTIFIER;
 	if (capitals > 0) {
 		if (word === 0 && capitals > 1 && capitals * 3 < length) word = IDENTIFIER;
 		word |= capitals === length && length > 1 ? CAPITALISED | SHOUTED : CAPITALISED;

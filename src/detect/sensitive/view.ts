@@ -1,14 +1,13 @@
 import type { Range, Span } from '../span';
+import { WHOLE_TOKEN } from '../token';
 import { matchEnd } from './characters';
 
 /** Stands for a vault token. It is part of no value, and no context reaches across it. */
 export const TOKEN_MARK = '\x01';
 
-// Stricter than `findTokens`: a value must not pass unscanned because `tok_x_` stands before it.
-const TOKEN = /(?:tok|TOK|Tok)\\{0,2}_(?:[A-Za-z\d]{1,11}\\{0,2}_){1,4}[A-Za-z2-7]{12}/g;
 const RESPELLED = /[\xa0\xad\u200b-\u200d\u2010-\u2013\u202f\u2060\u2212\ufeff\uff01-\uff5e]/;
 const SPELLING = new RegExp(
-	String.raw`${TOKEN.source}|\\+(?:u[\da-fA-F]{4}|["'/nrt]|[bf](?![a-z]))?|%40|${RESPELLED.source}`,
+	String.raw`${WHOLE_TOKEN.source}|\\+(?:u[\da-fA-F]{4}|["'/nrt]|[bf](?![a-z]))?|%40|${RESPELLED.source}`,
 	'g',
 );
 // As macOS stores accents. Trying every letter is slow, so only texts that have one get this pattern.
@@ -21,7 +20,7 @@ const MAY_DIFFER = new RegExp(RESPELLED.source.replace('[', String.raw`[_\\%\u03
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
 
 export function wholeTokens(text: string): Range[] {
-	return Array.from(text.matchAll(TOKEN), ({ 0: token, index }) => ({
+	return Array.from(text.matchAll(WHOLE_TOKEN), ({ 0: token, index }) => ({
 		start: index,
 		end: index + token.length,
 	}));
