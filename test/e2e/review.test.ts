@@ -183,7 +183,11 @@ test('a decision that comes before the Wait is reached still wakes it', async ()
 
 test('a forged callback approves nothing', async () => {
 	const waiting = await recommended.run(refunds(900));
-	const response = await fetch(waiting.runs('Wait')[0].metadata!.resumeUrl! + '&decision=approve');
+	const response = await fetch(waiting.runs('Wait')[0].metadata!.resumeUrl! + '&decision=approve', {
+		method: 'POST',
+		headers: { 'content-type': 'application/json' },
+		body: '{"decision":"approve"}',
+	});
 	expect(response.status).toBe(200);
 	const finished = await recommended.finished(waiting.id);
 	expect([amounts(finished, 'Pay Refund'), amounts(finished, 'Rejected')]).toEqual([[], [900]]);
