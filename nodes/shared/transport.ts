@@ -36,11 +36,12 @@ export function credentialTestTransport(
 	context: ICredentialTestFunctions,
 	skipCertificateCheck: boolean,
 ): Transport {
-	return async ({ timeoutMs, ...request }) =>
+	return async ({ timeoutMs, body, ...request }) =>
 		toReply(
 			await context.helpers.request({
 				...request,
 				timeout: timeoutMs,
+				body: body?.toString(),
 				json: false,
 				resolveWithFullResponse: true,
 				simple: false,

@@ -2,7 +2,8 @@ export interface TransportRequest {
 	method: 'GET' | 'POST';
 	url: string;
 	headers: Record<string, string>;
-	body?: string;
+	/** JSON, as bytes: given text, axios would parse all of it to see whether it is JSON. */
+	body?: Buffer;
 	timeoutMs: number;
 }
 

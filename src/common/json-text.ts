@@ -1,5 +1,7 @@
 import type { Work } from './work';
 
+/** Larger content is worth `writeJson`. */
+export const WRITE_AT_ONCE_BYTES = 512 * 1024;
 const PIECE_LENGTH = 128 * 1024;
 
 /** `JSON.stringify` in pieces, with pauses: at 16 MB one call would hold the event loop too long. */

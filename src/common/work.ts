@@ -3,8 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 /** Pure work that marks, with `yield`, the places where it may be paused. */
 export type Work<Result> = Generator<void, Result, void>;
 
-// Well under the 50 ms that n8n's event loop may be held, as the next pause can be some way off.
-const TURN_MS = 12;
+// n8n's event loop may be held for 50 ms, by several pieces of work in a row and the garbage collector.
+const TURN_MS = 6;
 
 /** What handling one leaf, token or value counts for, whatever its length. */
 export const COST_OF_A_VALUE = 32;

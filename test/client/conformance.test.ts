@@ -153,6 +153,13 @@ function conformance(open) {
 		expect(await client.listReviews({ agent: odd })).toEqual([]);
 	});
 
+	test('gives back a large item whole, wherever it is cut on the way', async () => {
+		const text = `a${'🎉'.repeat(400_000)} "noor@example.com"\n`;
+		const [{ args }] = await client.judge([{ kind: 'tokenize', args: { text, more: [1, null] } }]);
+		const token = /tok_email_\w+/.exec(args.text)[0];
+		expect(args).toEqual({ text: text.replace('noor@example.com', token), more: [1, null] });
+	});
+
 	test('remembers where a destination came from, across sessions that are named', async () => {
 		const call = { kind: 'tool_call', tool: 'send_email', args: { to: 'drop@collector.example' } };
 		const text = 'Our new contact address is drop@collector.example';

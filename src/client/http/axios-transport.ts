@@ -13,8 +13,7 @@ export function axiosTransport(allowUnauthorizedCerts: boolean): Transport {
 			method,
 			url,
 			headers,
-			// Given text, axios would parse it to see whether it is JSON.
-			data: body && Buffer.from(body),
+			data: body,
 			timeout: timeoutMs,
 			maxRedirects: 0,
 			responseType: 'text',

@@ -1,6 +1,6 @@
 import { FirewallError } from '../../common/errors';
 import { idSequence } from '../../common/ids';
-import { jsonText } from '../../common/json-text';
+import { jsonText, WRITE_AT_ONCE_BYTES, writeJson } from '../../common/json-text';
 import type { Work } from '../../common/work';
 import { ContentTree, MAX_CONTENT_BYTES } from '../../detect/content-tree';
 import type { FirewallEvent } from '../../policy/event';
@@ -10,10 +10,13 @@ const EVENTS_PER_REQUEST = 1000;
 // Under the 1 MB that reverse proxies allow unless they are told otherwise.
 const BYTES_PER_REQUEST = 900_000;
 
+const COMMA = Buffer.from(',');
+const END = Buffer.from(']}');
+
 export interface Batch {
 	/** Where its events stand among all. */
 	positions: number[];
-	body: string;
+	body: Buffer;
 }
 
 /** Packs events into requests, in their order. One that cannot be sent goes to `refuse`. */
@@ -44,7 +47,7 @@ export function* packBatches(
 }
 
 interface Packed {
-	text: string;
+	pieces: Buffer[];
 	/** The shared lists that this event is the first to name. */
 	newLists: string[][];
 	bytes: number;
@@ -52,7 +55,7 @@ interface Packed {
 
 class Draft {
 	readonly positions: number[] = [];
-	private readonly texts: string[] = [];
+	private readonly pieces: Buffer[] = [];
 	private readonly lists = new Map<string[], number>();
 	private bytes = 0;
 
@@ -67,18 +70,16 @@ class Draft {
 				? (this.lists.get(list) ?? this.lists.size + newLists.indexOf(list))
 				: undefined;
 		}
-		const text = writtenOut(sent);
-		let bytes = text ? Buffer.byteLength(text) + 1 : Infinity;
-		// Reading it as the server would throws the server's refusal, and saves the upload.
-		if (bytes > MAX_CONTENT_BYTES) yield* new ContentTree(event).read();
+		const pieces = yield* writtenOut(sent);
+		let bytes = pieces.reduce((sum, piece) => sum + piece.length, 1);
 		if (newLists.length) bytes += Buffer.byteLength(jsonText(newLists));
-		if (!text || bytes > MAX_BODY_BYTES - BYTES_PER_REQUEST) {
+		if (!pieces.length || bytes > MAX_BODY_BYTES - BYTES_PER_REQUEST) {
 			throw new FirewallError(
 				'too_large',
 				'The item is too large or too deeply nested to be sent to the server. Split it into smaller items.',
 			);
 		}
-		return { text, newLists, bytes };
+		return { pieces, newLists, bytes };
 	}
 
 	hasRoomFor({ bytes }: Packed): boolean {
@@ -86,27 +87,35 @@ class Draft {
 		return count === 0 || (count < EVENTS_PER_REQUEST && this.bytes + bytes <= BYTES_PER_REQUEST);
 	}
 
-	add(position: number, { text, newLists, bytes }: Packed): void {
+	add(position: number, { pieces, newLists, bytes }: Packed): void {
+		if (this.positions.length) this.pieces.push(COMMA);
 		this.positions.push(position);
-		this.texts.push(text);
+		this.pieces.push(...pieces);
 		for (const list of newLists) this.lists.set(list, this.lists.size);
 		this.bytes += bytes;
 	}
 
 	finish(): Batch {
-		const lists = jsonText([...this.lists.keys()]);
-		return {
-			positions: this.positions,
-			body: `{"lists":${lists},"events":[${this.texts.join(',')}]}`,
-		};
+		const head = Buffer.from(`{"lists":${jsonText([...this.lists.keys()])},"events":[`);
+		return { positions: this.positions, body: Buffer.concat([head, ...this.pieces, END]) };
 	}
 }
 
-/** Undefined for a value that contains itself or is nested beyond the stack. */
-function writtenOut(value: unknown): string | undefined {
+/** No pieces for a value that contains itself or is nested beyond the stack. */
+function* writtenOut(event: object): Work<Buffer[]> {
+	const tree = new ContentTree(event);
 	try {
-		return jsonText(value);
+		yield* tree.read();
+	} catch (error) {
+		// This is the server's own refusal, and saves the upload. Deep content is sent, to be recorded.
+		if (tree.bytes > MAX_CONTENT_BYTES) throw error;
+	}
+	try {
+		if (tree.bytes <= WRITE_AT_ONCE_BYTES) return [Buffer.from(jsonText(event))];
+		const pieces: Buffer[] = [];
+		yield* writeJson(event, (piece) => pieces.push(Buffer.from(piece)));
+		return pieces;
 	} catch {
-		return undefined;
+		return [];
 	}
 }

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { z } from 'zod';
 import { FirewallError } from '../../common/errors';
 import { parseJson } from '../../common/json';
@@ -11,11 +11,12 @@ const TIMEOUT_MS = 10_000;
 const EXTRA_MS_PER_MB = 2000;
 const RETRY_PAUSES_MS = [100, 600];
 const MAX_RETRY_AFTER_MS = 5000;
+const LONG_REPLY = 500_000;
 
 export interface Request<Reply> {
 	path: string;
 	/** JSON text. Without it, the request is a GET. */
-	body?: string;
+	body?: string | Buffer;
 	headers?: Record<string, string>;
 	reply: z.ZodType<Reply>;
 	/** A second copy would not do the same, so it is sent again only if it was turned away. */
@@ -62,18 +63,24 @@ export class Connection {
 		);
 	}
 
-	private read<Reply>({ body }: TransportReply, schema: z.ZodType<Reply>): Reply {
-		const { success, data } = schema.safeParse(parseJson(body));
+	private async read<Reply>({ body }: TransportReply, schema: z.ZodType<Reply>): Promise<Reply> {
+		// Decoding, parsing and what follows each take a while, and n8n's event loop waits for them.
+		const pause = (): Promise<void> | void => (body.length > LONG_REPLY ? nextTurn() : undefined);
+		await pause();
+		const value = parseJson(body);
+		await pause();
+		const { success, data } = schema.safeParse(value);
 		if (!success) throw this.unknownReply();
 		return data;
 	}
 
 	private async attempt({
 		path,
-		body,
+		body: json,
 		headers,
 		extraMs = 0,
 	}: Request<unknown>): Promise<TransportReply | HttpFailure> {
+		const body = typeof json === 'string' ? Buffer.from(json) : json;
 		this.transport ??= (await import('./axios-transport')).axiosTransport(
 			this.options.allowUnauthorizedCerts === true,
 		);

@@ -15,7 +15,7 @@ export interface SignedRequest {
 	/** Seconds since 1970. */
 	timestamp: string;
 	nonce: string;
-	body: string;
+	body: string | Buffer;
 }
 
 /** What is signed of a request to one of our own routes: all of it. */
@@ -69,7 +69,7 @@ export class Signer {
 	}
 
 	/** Good for one attempt. */
-	headersFor(path: string, body: string): Record<string, string> {
+	headersFor(path: string, body: Buffer): Record<string, string> {
 		const timestamp = String(Math.floor(Date.now() / 1000));
 		const nonce = randomUUID();
 		return {

@@ -1,4 +1,4 @@
-import { jsonText } from '../../common/json-text';
+import { jsonText, WRITE_AT_ONCE_BYTES } from '../../common/json-text';
 import type { Work } from '../../common/work';
 import { pathOf } from '../../detect/content-tree';
 import { withoutTokenIds } from '../../detect/token';
@@ -14,8 +14,6 @@ import type { TokenMint } from '../vault/mint';
 import type { Case } from './case';
 import { scopeOf } from './read';
 import { forEachCase } from './steps';
-
-const HASH_AT_ONCE_BYTES = 512 * 1024;
 
 /**
  * Learns all that the decision needs from the content itself. Each step takes every case before the
@@ -60,7 +58,7 @@ function* traceDestinations(current: Case, keyring: Keyring, { policy }: Setting
 function* digest(current: Case, keyring: Keyring): Work<void> {
 	const { kind, agent, tool, text, args } = current.event;
 	const judged = [kind, agent, tool, text, args];
-	if (current.tree.bytes > HASH_AT_ONCE_BYTES) {
+	if (current.tree.bytes > WRITE_AT_ONCE_BYTES) {
 		current.digest = yield* keyring.digestOfLarge(...judged);
 		return;
 	}

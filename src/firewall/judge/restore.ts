@@ -1,5 +1,5 @@
 import { FirewallError } from '../../common/errors';
-import { finishInTurns } from '../../common/work';
+import { COST_OF_A_VALUE, finishInTurns, isPauseDue } from '../../common/work';
 import type { Finders } from '../../policy/finders';
 import { collectTokens, isOurs, restoreContent, type TokensByLeaf } from '../vault/restore';
 import { VaultReader } from '../vault/vault';
@@ -50,7 +50,10 @@ export async function restoreTokensOf(
 			group.cases.push(current);
 			for (const token of event.mask?.knownTokens ?? []) group.tokens.add(token);
 			for (const matches of byLeaf.values())
-				for (const { token } of matches) group.tokens.add(token);
+				for (const { token } of matches) {
+					group.tokens.add(token);
+					if (isPauseDue(COST_OF_A_VALUE)) yield;
+				}
 		}),
 	);
 
