@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 
@@ -16,31 +17,41 @@ parentPort.on('message', () => {
  */
 export class Checkpointer {
 	private worker?: Worker;
-	private isBusy = false;
+	private running?: Promise<void>;
+	private hasFailed = false;
 
 	constructor(private readonly file: string) {}
 
 	wake(): void {
-		if (this.isBusy) return;
-		this.isBusy = true;
-		(this.worker ??= this.start()).postMessage('checkpoint');
+		if (this.hasFailed) return;
+		this.running ??= this.run()
+			.catch(() => void (this.hasFailed = true))
+			.finally(() => (this.running = undefined));
+	}
+
+	/** Moves all of the log. If nothing is written meanwhile, it then starts over. */
+	async catchUp(): Promise<void> {
+		await this.running;
+		this.wake();
+		await this.running;
 	}
 
 	async stop(): Promise<void> {
+		await this.running;
 		await this.worker?.terminate();
 	}
 
-	private start(): Worker {
-		const worker = new Worker(THREAD, {
+	private async run(): Promise<void> {
+		const worker = (this.worker ??= new Worker(THREAD, {
 			eval: true,
 			// Never make a new file where a store was removed.
 			workerData: `${pathToFileURL(this.file)}?mode=rw`,
 			execArgv: [],
 			env: {},
-		})
-			.on('message', () => (this.isBusy = false))
-			.on('error', () => undefined);
+		}));
+		worker.ref();
+		worker.postMessage('checkpoint');
+		await once(worker, 'message');
 		worker.unref();
-		return worker;
 	}
 }

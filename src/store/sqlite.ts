@@ -17,9 +17,10 @@ import type { Backend } from './backend';
 import { Checkpointer } from './checkpointer';
 
 const LOCK_WAIT_MS = 5000;
-// In pages of the log. SQLite's own checkpoint finds little left to do, and lets the log start over.
+// In pages of the log. Under steady writes it starts over only if the writer waits for a checkpoint.
 const BACKGROUND_CHECKPOINT_AT = 500;
-const OWN_CHECKPOINT_AT = 6000;
+const WAIT_FOR_CHECKPOINT_AT = 6000;
+const OWN_CHECKPOINT_AT = 12_000;
 const LOOK_FOR_FILE_MS = 100;
 const MAX_CACHED_STATEMENTS = 500;
 
@@ -108,7 +109,9 @@ class SqliteDriver implements Driver, DatabaseConnection {
 	async commitTransaction(): Promise<void> {
 		this.prepare('commit').statement.run();
 		const { log, checkpointed } = this.prepare('pragma wal_checkpoint(noop)').statement.get()!;
-		if (Number(log) - Number(checkpointed) > BACKGROUND_CHECKPOINT_AT) this.checkpointer.wake();
+		if (Number(log) - Number(checkpointed) <= BACKGROUND_CHECKPOINT_AT) return;
+		if (Number(log) > WAIT_FOR_CHECKPOINT_AT) await this.checkpointer.catchUp();
+		else this.checkpointer.wake();
 	}
 
 	async rollbackTransaction(): Promise<void> {
