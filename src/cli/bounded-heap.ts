@@ -6,7 +6,7 @@ const HEAP_FLAGS = [
 
 /**
  * Starts this process anew, under the same id, with a heap that follows what it holds. Left alone, V8
- * goes on doubling its spaces for many minutes, by 100 MB in all, and takes these flags only at start.
+ * goes on doubling its spaces for many minutes, and takes these flags only at its start.
  */
 export function restartWithBoundedHeap(): void {
 	const { execPath, execArgv, argv, env } = process;

@@ -1,3 +1,5 @@
+import { nodeVersionProblem } from './node-version';
+
 export const ERROR_CODES = [
 	// The server cannot be reached or is failing. The only code that fail-open covers.
 	'unavailable',
@@ -31,6 +33,9 @@ export class FirewallError extends Error {
 /** Other errors' messages may quote the content, so only their kind is passed on. */
 export function toFirewallError(error: unknown): FirewallError {
 	if (error instanceof FirewallError) return error;
+	// On an old Node.js, an unexpected error is most likely a missing feature.
+	const tooOld = nodeVersionProblem();
+	if (tooOld) return new FirewallError('configuration', tooOld);
 	const { code, name } = Object(error) as { code?: unknown; name?: unknown };
 	return new FirewallError(
 		'internal',

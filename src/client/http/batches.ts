@@ -104,14 +104,15 @@ class Draft {
 /** No pieces for a value that contains itself or is nested beyond the stack. */
 function* writtenOut(event: object): Work<Buffer[]> {
 	const tree = new ContentTree(event);
+	let isLarge = false;
 	try {
-		yield* tree.read();
+		isLarge = (yield* tree.read()).bytes > WRITE_AT_ONCE_BYTES;
 	} catch (error) {
 		// This is the server's own refusal, and saves the upload. Deep content is sent, to be recorded.
 		if (tree.bytes > MAX_CONTENT_BYTES) throw error;
 	}
 	try {
-		if (tree.bytes <= WRITE_AT_ONCE_BYTES) return [Buffer.from(jsonText(event))];
+		if (!isLarge) return [Buffer.from(jsonText(event))];
 		const pieces: Buffer[] = [];
 		yield* writeJson(event, (piece) => pieces.push(Buffer.from(piece)));
 		return pieces;

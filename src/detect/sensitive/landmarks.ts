@@ -19,20 +19,12 @@ export interface Landmarks {
 
 export const SHORTEST_KEY = 20;
 
-/** Patterns whose first four characters are plain. */
-export const PASSWORD_CUES =
-	'password,passwort,passphrase,passcode,passwd,passe\\b,PASSWORD,kennwort,contraseña,senha,wachtwoord,hasło,пароль,identified by,IDENTIFIED BY,Basic '.split(
-		',',
-	);
-
-export const INTRODUCTIONS = [
-	'y name is',
-	"y name's",
-	'e llamo',
-	"'appelle",
-	'i chiamo',
-	'h heiße',
-];
+// Patterns whose first four characters are plain.
+export const PASSWORD_CUES = `password|passwort|passphrase|passcode|passwd|passe\\b|PASSWORD|
+kennwort|contraseña|senha|wachtwoord|hasło|пароль|identified by|IDENTIFIED BY|Basic `.split(
+	/\|\n?/,
+);
+export const INTRODUCTIONS = "y name is|y name's|e llamo|'appelle|i chiamo|h heiße".split('|');
 
 // The roles of characters.
 const KEY = 1;

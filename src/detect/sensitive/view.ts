@@ -49,8 +49,9 @@ function plainSpelling(spelling: string): string {
 
 /**
  * Runs `find` on the text as it is meant to be read: JSON escapes resolved, typographic spaces and
- * hyphens made plain, accents joined to their letters, invisible characters dropped and vault tokens blanked out. The spans, which
- * must be sorted and disjoint, are mapped back, so that they hold a whole escape or none of it.
+ * hyphens made plain, accents joined to their letters, invisible characters dropped and vault tokens
+ * blanked out. The spans, which must be sorted and disjoint, are mapped back, so that they hold a
+ * whole escape or none of it.
  */
 export function findInPlainView<Hint>(
 	text: string,
