@@ -14,6 +14,8 @@ const detokenize = (content, more = {}) =>
 	judgeOne(firewall, { kind: 'detokenize', scope: 'a', purpose: 'test', ...content, ...more });
 const token = (type) => expect.stringMatching(new RegExp(`^tok_${type}_[a-z2-7]{12}$`));
 
+const SHORT_KEY = ['AK', 'IA', 'Q7ZR2LMX9VKD4TBW'].join('');
+
 const sensitive = fc.constantFrom(
 	'noor@example.com',
 	'4111111111111111',
@@ -113,6 +115,9 @@ test('no copy of a value stays, in keys and carried data either', async () => {
 test.each([
 	['secrets', `bot:${fakeKey()}@git.example.com`, fakeKey()],
 	['secrets', `Write to noor+${fakeKey()}@example.com today`, fakeKey()],
+	['secrets', `${SHORT_KEY}@example.com`, SHORT_KEY],
+	[['credit_card'], '4111111111111111@example.com', '4111111111111111'],
+	[['ssn'], '536-22-1874@example.com', '536-22-1874'],
 	[['credit_card'], 'Write to a.4111111111111111@example.com today', '4111111111111111'],
 ])('masking %j leaves no such value inside another: %s', async (types, text, value) => {
 	const masked = await tokenize({ text }, { mask: { types } });

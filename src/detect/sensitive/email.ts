@@ -11,10 +11,15 @@ const NOT_A_MAILBOX = /\.(?:png|jpe?g|gif|svg|webp|js|css|json|service|patch|tgz
 const AFTER_URL_USER = /(?<=:\/\/(?:[^\s/"']{0,64}[:@])?)/y;
 const LONGEST_LOCAL_PART = 64;
 const ONE_EMAIL = /^\w{1,30}(?:[.+-]\w{1,15}){0,2}@(?:[a-z\d-]{1,63}\.){1,3}[a-z]{2,24}$/;
+// Neither half is as long as a key, and it has too few digits for any number.
+const HOLDS_NO_OTHER_VALUE = /^(?!(?:\D*\d){6})[^@]{1,19}@[^@]{1,19}$/;
 
 /** Whether the whole text is an address of the usual kind, so that nothing else need be looked for. */
 export const isOneEmail = (text: string): boolean =>
-	text.includes('@') && ONE_EMAIL.test(text) && !NOT_A_MAILBOX.test(text);
+	text.includes('@') &&
+	ONE_EMAIL.test(text) &&
+	HOLDS_NO_OTHER_VALUE.test(text) &&
+	!NOT_A_MAILBOX.test(text);
 
 function localPartStart(text: string, sign: number): number {
 	let start = sign;
