@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { FirewallError } from '../common/errors';
 import { parseJson } from '../common/json';
 import type { OpenOptions } from './open';
+import { SERVER_FILE } from '../firewall/home';
 
 type Server = Pick<OpenOptions, 'url' | 'apiKey'>;
 
-const serverFileIn = (home: string): string => join(home, 'server.json');
+const serverFileIn = (home: string): string => join(home, SERVER_FILE);
 
 /** The server that hooks and commands use in place of the local store: the environment's, else the saved one. */
 export function configuredServer(home: string): Server {

@@ -2,10 +2,10 @@ import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { sql } from 'kysely';
 import { FirewallError } from '../common/errors';
-import { STORE_FILE } from './home';
+import { PROXY_FILE, SECRET_FILE, SERVER_FILE, STORE_FILE } from './home';
 import type { Workspace } from './workspace';
 
-const SETTINGS_FILES = ['secret', 'proxy.json', 'server.json'];
+const SETTINGS_FILES = [SECRET_FILE, PROXY_FILE, SERVER_FILE];
 
 /**
  * Gives the names of the files that were copied beside the store. A plain copy of a SQLite file in

@@ -2,6 +2,9 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 export const STORE_FILE = 'firewall.db';
+export const SECRET_FILE = 'secret';
+export const PROXY_FILE = 'proxy.json';
+export const SERVER_FILE = 'server.json';
 
 /** The folder that n8n's built-in firewall and the command line share. */
 export function defaultHome(): string {

@@ -2,10 +2,11 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FirewallError } from '../common/errors';
+import { SECRET_FILE } from './home';
 
 const MIN_SECRET_LENGTH = 32;
 
-export const secretFileIn = (home: string): string => join(home, 'secret');
+export const secretFileIn = (home: string): string => join(home, SECRET_FILE);
 
 export function checkedSecret(secret: string, source: string): string {
 	if (secret.trim().length >= MIN_SECRET_LENGTH) return secret.trim();

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { dirname, join } from 'node:path';
-import { STORE_FILE } from '../firewall/home';
+import { SECRET_FILE, SERVER_FILE, STORE_FILE } from '../firewall/home';
 import { isAgentName } from './agents/names';
 import { DEADLINE_MS, identity, readToEnd, socketPathIn } from './channel';
 import type { Responder } from './respond';
@@ -11,7 +11,7 @@ import type { Responder } from './respond';
 const IDLE_MS = 10 * 60_000;
 const LOOK_EVERY_MS = 1000;
 // The resident process has read these once, and would not notice a change.
-const READ_ONCE = ['secret', 'server.json'];
+const READ_ONCE = [SECRET_FILE, SERVER_FILE];
 
 /** If it does not start, hook calls go on answering by themselves. */
 export function startResident(home: string): void {

@@ -5,6 +5,7 @@ import * as z from 'zod';
 
 import { FirewallError } from '../common/errors';
 import { parseJson } from '../common/json';
+import { PROXY_FILE } from '../firewall/home';
 
 const name = z.string().trim().min(1);
 // Else an entry named "OpenAI" would be passed over for the built-in one.
@@ -43,7 +44,7 @@ export const BUILT_IN_UPSTREAMS: Record<string, UpstreamConfig> = {
 };
 
 export async function readConfig(home: string): Promise<ProxyConfig> {
-	const file = join(home, 'proxy.json');
+	const file = join(home, PROXY_FILE);
 	const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
 		if (error.code === 'ENOENT') return undefined;
 		throw new FirewallError('configuration', `${file} cannot be read (${error.code}).`);
@@ -61,7 +62,7 @@ export async function readConfig(home: string): Promise<ProxyConfig> {
 	);
 }
 
-export function parseConfig(document: unknown, file = 'proxy.json'): ProxyConfig {
+export function parseConfig(document: unknown, file = PROXY_FILE): ProxyConfig {
 	const refuse = (problem: string): never => {
 		throw new FirewallError('configuration', `${file}: ${problem}.`);
 	};

@@ -1,8 +1,7 @@
 import { TOKEN_ID_LENGTH, tokenLabel } from '../../detect/token';
 import type { Keyring } from '../keyring';
+import type { Replace } from './mask';
 import { scopeKeyOf, type TokenValue, type VaultEntry } from './vault';
-
-type Minter = (type: string, value: TokenValue) => string;
 
 const prefixes = new Map<string, string>();
 const prefixOf = (type: string): string => `tok_${tokenLabel(type)}_`;
@@ -10,17 +9,17 @@ const prefixOf = (type: string): string => `tok_${tokenLabel(type)}_`;
 /** Makes the tokens of one batch, and the entries that must be saved before any is given out. */
 export class TokenMint {
 	readonly entries: VaultEntry[] = [];
-	private readonly byAgent = new Map<string, Map<string, Minter>>();
+	private readonly byAgent = new Map<string, Map<string, Replace>>();
 
 	constructor(private readonly keyring: Keyring) {}
 
-	forScope(agent: string, scope: string): Minter {
+	forScope(agent: string, scope: string): Replace {
 		return this.byAgent
 			.getOrInsertComputed(agent, () => new Map())
 			.getOrInsertComputed(scope, () => this.minter(agent, scope));
 	}
 
-	private minter(agent: string, scope: string): Minter {
+	private minter(agent: string, scope: string): Replace {
 		const owner = JSON.stringify([agent, scope]);
 		const byPrefix = new Map<string, Map<TokenValue, string>>();
 		let scopeKey: string | undefined;
